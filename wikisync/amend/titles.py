@@ -10,7 +10,7 @@ from wikisync.errors import Doubt, near_matches
 from wikisync.patterns import regex
 from wikisync.plan.draft import Draft
 from wikisync.wikitext.ruleset import DYNASTIC, Rule
-from wikisync.wikitext.visible import key
+from wikisync.wikitext.visible import key, shown
 
 TAG = regex(r"\s*(?:\[[^\[\]]*\]|\{[^{}]*\})")
 _TAGS = regex(rf"(?<=\S)(?:{TAG.pattern})+$")
@@ -40,10 +40,15 @@ def _keys(title: str) -> tuple[str, ...]:
     return exact, tagless, markerless, markerless.removeprefix("the ").removesuffix(" rules")
 
 
+@lru_cache(maxsize=16384)  # every instruction looks at every heading
+def _heading_keys(words: str) -> tuple[str, ...]:
+    return _keys(shown(words))
+
+
 def titled(rules: Sequence[Rule], title: str, note: Callable[[str], None]) -> list[Rule]:
     wanted = _keys(title)
     for looseness, each in enumerate(wanted):
-        found = [rule for rule in rules if _keys(rule.title)[looseness] == each]
+        found = [rule for rule in rules if _heading_keys(rule.heading.words)[looseness] == each]
         if looseness == 3 and not _keys(title)[2].endswith(" rules"):
             found = [x for x in found if x.level == 1 or not _keys(x.title)[2].endswith(" rules")]
         if found:

@@ -1,7 +1,7 @@
 """Going through a proposal or a deferred rule, passage by passage, with the person's answers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from string import ascii_lowercase
@@ -26,6 +26,8 @@ from wikisync.proposal.blocks import Block
 from wikisync.proposal.labelling import Labeller
 from wikisync.proposal.passages import Passage, Source, tokens_of
 from wikisync.proposal.post import Proposal, typed_blocks
+
+_Restore = Callable[[], None]  # takes back all that a step has done
 
 UNREAD = "This may be an instruction, but it is not one that wikisync can read."
 _UNCONFIRMED = {
@@ -142,28 +144,27 @@ class _Walk:
 
     def _step_or_offers(self, passage: Passage) -> None:
         """A step that ends in a question changes nothing, and each answer shows its effect."""
+        self.enactment.targets.running_line = passage.lead.line
         restore = self.enactment.checkpoint()
         try:
-            self._step(passage)
+            self._step(passage, restore)
         except Doubt as doubt:
             step = self.draft.current
             kept = step.condition, step.notes[:]
             restore()
             for at, offer in enumerate(doubt.offers):
                 if not offer.effects and offer.answer not in (TEXT, REMARK, "no", "covered"):
+                    as_answered = partial(self._step, passage, restore, offer.answer)
                     with self.draft.supposing(offer.answer):
-                        trial = trials.attempt(
-                            self.draft, restore, partial(self._step, passage, offer.answer)
-                        )
+                        trial = trials.attempt(self.draft, restore, as_answered)
                     doubt.offers[at] = replace(offer, effects=trial.did)
             step.condition, step.notes = kept
             if passage.instruction and self.rulings[passage].kind in ("", INSTRUCTION):
                 self.branches.is_open(passage)
             raise
 
-    def _step(self, passage: Passage, supposed: str = "") -> None:
+    def _step(self, passage: Passage, restore: _Restore, supposed: str = "") -> None:
         step, ruling = self.draft.current, self.rulings[passage]
-        self.enactment.targets.running_line = passage.lead.line
         kind = INSTRUCTION if supposed == INSTRUCTION else ruling.kind
         if kind == SKIP:
             step.outcome = "skipped"
@@ -184,12 +185,11 @@ class _Walk:
             step.label = "instruction"
             self.draft.note(f"Reworded as: {ruling.rewording}")
             for each in ruling.reworded:
-                self._instruct(passage, each, ruling.reading)
+                self._instruct(passage, each, ruling.reading, self.enactment.checkpoint())
         else:
             step.label = "instruction"
-            self._instruct(
-                passage, passage.extended(self.extensions.get(passage, [])), ruling.reading
-            )
+            whole = passage.extended(self.extensions.get(passage, []))
+            self._instruct(passage, whole, ruling.reading, restore)
 
     def _by_hand(self) -> None:
         """Later steps may refer back to the one rule that the person has added or changed."""
@@ -238,7 +238,7 @@ class _Walk:
         given = [x for x in self.draft.given() if " " in x]
         return f" The answer “{given[-1]}” could not be read either." if given else ""
 
-    def _instruct(self, step: Passage, passage: Passage, picked: str) -> None:
+    def _instruct(self, step: Passage, passage: Passage, picked: str, restore: _Restore) -> None:
         """Carry out the passage, which is the step's own or its rewording."""
         tokens = tokens_of(passage.pieces) or tokenise(passage.sentence)
         if not passage.readings:
@@ -257,14 +257,15 @@ class _Walk:
             return
         for typed, meant in passage.readings[0].slips if passage.readings else ():
             self.draft.note(f"Read “{typed}” as “{meant}”.")
-        restore = self.enactment.checkpoint() if instruction else None
+        notes = self.draft.current.notes[:]
         try:
             self._carry_out(step, instruction or self._only_its_condition(passage))
         except Doubt as doubt:
             if doubt.offers or doubt.missing == ANYTHING:
                 raise
-            if restore:
+            if instruction:
                 restore()
+                self.draft.current.notes = notes
             raise self._with_readings(doubt, passage, tokens, is_read=bool(instruction)) from None
 
     def _carry_out(self, step: Passage, instruction: say.Instruction) -> None:

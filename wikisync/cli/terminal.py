@@ -7,6 +7,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from threading import Event, Thread
 from typing import TextIO
 
@@ -32,6 +33,7 @@ def _safe(text: str) -> str:
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\t", " "))
 
 
+@lru_cache(maxsize=4096)
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)

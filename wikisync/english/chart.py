@@ -160,24 +160,35 @@ class Chart:
     def __init__(self, tokens: Sequence[Token], names: Names) -> None:
         self.tokens, self.names = tokens, names
         self.lows = (*[token.low for token in tokens], EMPTY)
-        self._found: dict[tuple[str, int], list[Match]] = {}
-        self._tags: dict[int, tuple[dict[str, list[Match]], frozenset[str]]] = {}
+        # At each word that has been reached: the phrases tried there, and all that can start there.
+        self._reached: dict[int, tuple[dict[str, list[Match]], frozenset[str]]] = {}
 
     def wording(self, start: int, end: int) -> str:
         return wording(self.tokens[start:end])
 
     def at(self, kind: str, index: int) -> list[Match]:
-        found = self._found.get((kind, index))
-        if found is None:
-            found = self._found[kind, index] = self._find(kind, index)
+        tried, starts = self._reached.get(index) or self._reach(index)
+        if kind in tried:
+            return tried[kind]
+        if not (starts := starts & _starts(kind)):
+            found = []
+        elif kind in _SCANNERS:
+            found = list(_SCANNERS[kind][0](self, index))
+        elif kind[-1] == "+":
+            found = self._listed(kind, index)
+        else:
+            found = self._walk(_able(kind, starts), index, (), 0, [])
+        tried[kind] = found = _cheapest(found) if len(found) > 1 else found
         return found
 
-    def tags(self, index: int) -> tuple[dict[str, list[Match]], frozenset[str]]:
-        """What the lexicon and the pages make of the words here, and all that can start here."""
-        if index not in self._tags:
-            tags = self._tagged(index) if index < len(self.tokens) else {}
-            self._tags[index] = tags, frozenset([*tags, self.lows[index], EMPTY])
-        return self._tags[index]
+    def tags(self, index: int) -> frozenset[str]:
+        """The word here, and what the lexicon and the pages make of it."""
+        return (self._reached.get(index) or self._reach(index))[1]
+
+    def _reach(self, index: int) -> tuple[dict[str, list[Match]], frozenset[str]]:
+        tags = self._tagged(index) if index < len(self.tokens) else {}
+        self._reached[index] = tags, frozenset([*tags, self.lows[index], EMPTY])
+        return self._reached[index]
 
     def _tagged(self, index: int) -> dict[str, list[Match]]:
         token, lows = self.tokens[index], self.lows
@@ -195,20 +206,6 @@ class Chart:
             tags["CAPITAL" if token.is_capitalised else shape] = tags["WORD"]
         return tags
 
-    def _find(self, kind: str, index: int) -> list[Match]:
-        tags, starts = self._tags.get(index) or self.tags(index)
-        if kind in tags:
-            return tags[kind]
-        if starts.isdisjoint(_starts(kind)):
-            return []
-        if kind in _SCANNERS:
-            found = list(_SCANNERS[kind][0](self, index))
-        elif kind[-1] == "+":
-            found = self._listed(kind, index)
-        else:
-            found = self._walk(_able(kind, starts & _starts(kind)), index, (), 0, [])
-        return _cheapest(found) if len(found) > 1 else found
-
     def _listed(self, kind: str, index: int) -> list[Match]:
         found = []
         for first in self.at(kind[:-1], index):
@@ -224,12 +221,13 @@ class Chart:
     def _walk(
         self, nodes: list[_Node], at: int, slots: _Slots, cost: int, found: list[Match]
     ) -> list[Match]:
-        tags, starts = self._tags.get(at) or self.tags(at)
+        tried, starts = self._reached.get(at) or self._reach(at)
         for node in nodes:
             if starts.isdisjoint(node.starts or _starts_of(node)):
                 continue
             if node.kind:
-                for end, value, more in tags.get(node.kind) or self.at(node.kind, at):
+                matches = tried.get(node.kind)
+                for end, value, more in self.at(node.kind, at) if matches is None else matches:
                     filled = (*slots, (node.name, value)) if node.name else slots
                     self._walk(node.follow, end, filled, cost + more, found)
             elif not node.build:
@@ -237,6 +235,11 @@ class Chart:
             elif (value := node.build(**dict(slots))) is not None:
                 found.append(Match(at, value, cost + node.cost))
         return found
+
+
+def longest(matches: list[Match]) -> Match | None:
+    """Of those that reach furthest, the cheapest."""
+    return max(matches, key=lambda match: (match.end, -match.cost)) if matches else None
 
 
 _MOST_MATCHES = 48

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wikisync.english.chart import Chart, Match
+from wikisync.english.chart import Chart, Match, longest
 from wikisync.english.facts import FACT, HEAD, OWN_NAME, UNREAD, Fact, Head, Option
 from wikisync.english.lexicon import GUARDS
 from wikisync.english.tokens import Names, tokenise
@@ -26,10 +26,6 @@ class Declared(NamedTuple):
     facts: list[Fact]
 
 
-def _longest(matches: list[Match]) -> Match | None:
-    return max(matches, key=lambda match: (match.end, -match.cost), default=None)
-
-
 def _is_a_rate(chart: Chart, match: Match) -> bool:
     """ "At most 5 Oil for each Lamp" sets no fixed bound."""
     after = chart.lows[match.end : match.end + 2]
@@ -46,7 +42,7 @@ def _step(chart: Chart, at: int) -> Match:
         or not any(x.isdigit() for x in chart.lows[at : match.end])
     ]
     fitting.sort(key=lambda match: match.value[0].kind in _SAY_NOTHING)
-    found = _longest(fitting)
+    found = longest(fitting)
     if found and _is_a_rate(chart, found):
         return Match(found.end, (Fact(UNREAD, chart.wording(at, found.end)),))
     return found or Match(at + 1, (Fact(UNREAD, chart.tokens[at].raw),))
@@ -68,7 +64,7 @@ def facts_in(text: str, names: Names) -> list[Fact]:
 
 def _name_at(chart: Chart, at: int) -> Match | None:
     """One in lower case is the few plain words that end a noun phrase."""
-    if name := _longest(chart.at(OWN_NAME, at)):
+    if name := longest(chart.at(OWN_NAME, at)):
         return name
 
     def is_plain(index: int) -> bool:

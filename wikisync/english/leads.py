@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from wikisync.english import facts, lexicon  # noqa: F401  (the first registers "its name")
-from wikisync.english.chart import Chart, Match, phrase
+from wikisync.english.chart import Chart, longest, phrase
 from wikisync.english.tokens import Names, tokenise
 from wikisync.patterns import regex
 
@@ -138,15 +138,11 @@ _cue(
 )
 
 
-def _longest(matches: list[Match]) -> Match | None:
-    return max(matches, key=lambda match: match.end, default=None)
-
-
 def _trigger_end(chart: Chart, start: int) -> int | None:
     """The comma after which the sentence turns to who acts."""
     for comma in (at for at in range(start + 2, len(chart.tokens)) if chart.lows[at] == ","):
         at = comma
-        while not chart.at(_AGENT, at) and (cue := _longest(chart.at(_CUE, at))):
+        while not chart.at(_AGENT, at) and (cue := longest(chart.at(_CUE, at))):
             at = cue.end
         if chart.at(_AGENT, at) or at == len(chart.tokens):
             return comma
@@ -169,7 +165,7 @@ def read_lead(text: str, *, has_list: bool) -> Lead:
     said = _Said()
     unread: list[str] = []
     while at < len(chart.tokens):
-        cue, name = _longest(chart.at(_CUE, at)), _longest(chart.at("an action", at))
+        cue, name = longest(chart.at(_CUE, at)), longest(chart.at("an action", at))
         opening = (
             None if "trigger" in said else _OPENS_A_TRIGGER.match(text, chart.tokens[at].start)
         )

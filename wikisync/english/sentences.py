@@ -103,12 +103,13 @@ def first_sentence(tokens: Sequence[Token]) -> int:
 class _Sentence:
     def __init__(self, chart: Chart, templates: str, *, lenient: bool = False) -> None:
         self.chart, self.lenient = chart, lenient
-        tagged = [chart.tags(at)[0] for at in range(len(chart.tokens))]
-        verbs = {x.value.word for each in tagged for x in each.get("VERB", ())}
+        tagged = [chart.tags(at) for at in range(len(chart.tokens))]
+        places = (at for at, each in enumerate(tagged) if "VERB" in each)
+        verbs = {x.value.word for at in places for x in chart.at("VERB", at)}
         used = {frame.inventory for verb in verbs for x in senses()[verb] for frame in FRAMES[x]}
         tags = set[str]().union(*tagged)
         # Most of a game's steps name no text, and trying them as edits would slow every preview.
-        may_edit = not templates or not _SIGNS_OF_AN_EDIT.isdisjoint(tags | set(chart.lows))
+        may_edit = not templates or not _SIGNS_OF_AN_EDIT.isdisjoint(tags)
         may_change = "value_chunk" in used or not tags.isdisjoint(["KNOWN_TERM", "KNOWN_TERMS"])
         wanted = {"edit_chunk": may_edit, "value_chunk": may_change, templates: bool(templates)}
         self.inventories = [name for name, is_wanted in wanted.items() if is_wanted]

@@ -125,6 +125,8 @@ def lows_of(text: str) -> tuple[str, ...]:
 
 def wording(tokens: Sequence[Token]) -> str:
     """As they were typed, with […] for a block."""
+    if len(tokens) == 1 and tokens[0].kind == "word":
+        return tokens[0].raw
     parts: list[str] = []
     for previous, token in zip([None, *tokens], tokens, strict=False):
         if token.kind == "block":

@@ -44,7 +44,7 @@ def _shape(masked: str) -> tuple[Kind, str, int, int]:
 class Line:
     """A source line, together with any comment, template or table that it opens."""
 
-    __slots__ = ("end", "kind", "mark", "start", "text")
+    __slots__ = ("end", "kind", "mark", "start", "text", "words")
 
     def __init__(self, text: str, masked: str | None = None) -> None:
         self.write(text, masked)
@@ -55,16 +55,13 @@ class Line:
         self.kind, self.mark, self.start, self.end = _shape(
             mask(text) if masked is None else masked
         )
+        self.words = text[self.start : self.end]
 
     def copy(self) -> "Line":
         new = Line.__new__(Line)
         new.text, new.kind, new.mark = self.text, self.kind, self.mark
-        new.start, new.end = self.start, self.end
+        new.start, new.end, new.words = self.start, self.end, self.words
         return new
-
-    @property
-    def words(self) -> str:
-        return self.text[self.start : self.end]
 
     @property
     def is_content(self) -> bool:

@@ -47,7 +47,8 @@ class Rule:
         waiting = [self]
         while waiting:
             yield (rule := waiting.pop())
-            waiting += rule.subrules[::-1]
+            if rule.subrules:
+                waiting += rule.subrules[::-1]
 
     def ancestors(self) -> Iterator["Rule"]:
         if self.parent:

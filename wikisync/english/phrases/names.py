@@ -99,7 +99,7 @@ def _capitalised(chart: Chart, start: int, small_words: frozenset[str]) -> Itera
         if word.source is not tokens[start].source:
             return
         if word.is_capitalised or (at > start and word.low[:1].isdigit()):
-            is_joined = _runs_on(chart, at + 1) and _OWN_WORDS.isdisjoint(chart.tags(at + 1)[0])
+            is_joined = _runs_on(chart, at + 1) and _OWN_WORDS.isdisjoint(chart.tags(at + 1))
             if not is_joined and (at > start or word.low not in ("the", "an")):
                 joins = sum(x.low in small_words for x in tokens[start + 1 : at])
                 yield Match(at + 1, chart.wording(start, at + 1), joins)
@@ -127,13 +127,13 @@ def _section_name(chart: Chart, at: int) -> list[Match]:
 @scanner("no_name", EMPTY)
 def _no_name(chart: Chart, at: int) -> Iterator[Match]:
     """Takes no word, and fails where a name or number comes next."""
-    if {"QUOTE", "CAPITAL", "DIGITS", "KNOWN_TITLE"}.isdisjoint(chart.tags(at)[0]):
+    if {"QUOTE", "CAPITAL", "DIGITS", "KNOWN_TITLE"}.isdisjoint(chart.tags(at)):
         yield Match(at, True)
 
 
 @scanner("tag", "[ { QUOTE")
 def _tag(chart: Chart, at: int) -> Iterator[Match]:
-    for end in range(at + 1, at + 6):
+    for end in [at + 1] if chart.tokens[at].text else range(at + 1, at + 6):
         if re.fullmatch(
             r"\[[\w !-]+\]|\{[\w -]+\}", text := chart.wording(at, end).strip("“”\"'‘’.")
         ):
@@ -193,11 +193,12 @@ def _bare_title(chart: Chart, start: int) -> Iterator[Match]:
             or word.low in "}])!?_*"
             or (word.kind == "word" and word.low not in _IN_A_TITLE)
         )
-        title = chart.wording(start, at + 1)
+        if not (is_marked_off and ends_well):
+            continue
         is_followed = chart.at("CALLED", at + 1) or _starts_a_kind(chart, at + 1)
         runs_on = is_plain and chart.at("CAPITAL", at + 1) and not is_followed
         is_cut_short = runs_on or _starts_a_kind(chart, at)
-        if is_marked_off and ends_well and not is_cut_short and _is_balanced(title):
+        if not is_cut_short and _is_balanced(title := chart.wording(start, at + 1)):
             yield Match(at + 1, title, cost + has_colon)
 
 
