@@ -1,7 +1,6 @@
 """Working out amounts and comparisons, and changing tracked values."""
 
 import operator
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -24,9 +23,10 @@ from wikisync.english.instructions import (
     Who,
 )
 from wikisync.errors import Doubt
+from wikisync.gamestate import cautions
 from wikisync.gamestate.live import Sentence
 from wikisync.gamestate.state import Gamestate, same_word, whose
-from wikisync.gamestate.values import either, integer
+from wikisync.gamestate.values import ListOf, either, integer
 from wikisync.gamestate.variables import Variable
 from wikisync.wikitext.members import is_none
 from wikisync.wikitext.visible import key
@@ -75,19 +75,7 @@ class Effects:
 
     def check_write(self, holder: str | None, variable: Variable, value: str) -> None:
         """Ask, if a sentence that is not understood may forbid this value."""
-        if not (variable.doubts or variable.hints):
-            return
-        old, new = integer(self.state.written(holder, variable.name)), integer(value)
-        bearings = {
-            "type": value != variable.default,
-            "maximum": new is not None and (old is None or new > old),
-            "minimum": new is not None and (old is None or new < old),
-        }
-        against = [sentence for bearing, sentence in variable.doubts if bearings.get(bearing)]
-        # A mere hint at a type yields to a value that the players have voted for, or already use.
-        if variable.hints and not self.draft.current.label:
-            against += () if self.state.has_precedent(variable, value) else variable.hints
-        for sentence in against:
+        for sentence in cautions.against(self.state, holder, variable, value):
             if not self.is_understood(sentence):
                 reason = (
                     f"“{sentence.text}” is not understood, and may rule out {value} for "
@@ -179,10 +167,8 @@ class Effects:
     def _means_any(self, counted: Members) -> bool:
         """For "the number of Tools in their Kit", where a Kit is declared as a list of Tools."""
         variable = self.state.declared(counted.variable, owned=True)
-        declaration = variable.sentence.text if variable and variable.sentence else ""
-        # In "a list of Rubies and Pearls", each is only one of its kinds.
-        kind = re.search(r"\blist of (?:[a-z]+ )?([A-Z]\w+)\b(?!(?:,| and| or) [A-Z])", declaration)
-        return bool(kind and same_word(kind[1], counted.name))
+        kind = variable.type if variable else None
+        return isinstance(kind, ListOf) and same_word(kind.noun, counted.name)
 
     def _rounding(self, numbers: list[int]) -> str:
         if numbers[0] % numbers[1] == 0 or self.state.conventions.rounding:

@@ -99,13 +99,15 @@ def _is_named_later(chart: Chart, at: int) -> bool:
     return False
 
 
-def _opens_another(chart: Chart, at: int) -> bool:
+def _opens_another(chart: Chart, at: int, facts: list[Fact]) -> bool:
     """At "and a Wick", but not at ", a whole number that…"."""
     is_and, at = chart.lows[at] == "and", at + 1
     at += chart.lows[at] in ("has", "also")
     if chart.lows[at] not in _ARTICLES:
         after_a_name = chart.tokens[at - 2].is_capitalised or chart.lows[at - 2] == ","
-        return bool(after_a_name and chart.at(OWN_NAME, at))
+        said = [fact.kind for fact in facts if fact.kind != "filler"]
+        is_in_unread_words = said[-1] == UNREAD  # where names in a row may be values
+        return bool(after_a_name and not is_in_unread_words and chart.at(OWN_NAME, at))
     while at < len(chart.tokens) and chart.lows[at] not in (",", "which", "that", "and", "."):
         if chart.at(OWN_NAME, at):
             return True
@@ -121,7 +123,7 @@ def _listed(chart: Chart, at: int, owner: str) -> Iterator[Declared]:
         step = _step(chart, at)
         is_open = not name or (name.islower() and chart.lows[at - 2 : at] == ("amount", "of"))
         own = _name_at(chart, at) if is_open and step.value[0].kind != "page" else None
-        if name and chart.lows[at] in (",", "and") and _opens_another(chart, at):
+        if name and chart.lows[at] in (",", "and") and _opens_another(chart, at, facts):
             yield Declared(owner, name, facts)
             name, facts, at = "", [], at + 1
         elif own and own.end >= step.end:

@@ -221,6 +221,7 @@ _fact(
     "{_:its value})",
 )
 _fact("text", "([flavour|flavor|free] text|string [of text]|word|phrase)")
+_fact("length", "(letters|characters) [long|in length]")  # which is what its bounds are of
 _KIND_OF_LIST = "[ordered|unordered|comma-separated|possibly empty]"
 _OF_MEMBERS = "of [zero or more|any number of|one or more] ({member:its name}|{member:LOWER})"
 _fact(
@@ -231,6 +232,8 @@ _fact(
 _fact(
     "list", "[may] [contain|hold] (multiple|several) [comma-separated] (values|items|entries)", ""
 )
+# In "a list of Rubies and Pearls", neither is the word for all its members.
+_fact("list", f"{_KIND_OF_LIST} list of {{_:its name+}} [,] (and|or) {{_:its name}}", "")
 _fact("list", "(zero|one) or more {member:its name}")
 _fact("list", "any number of {member:its name}")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wikisync.gamestate import labels
 from wikisync.gamestate.rulebook import NameIndex, same_word
-from wikisync.gamestate.values import ValueType
+from wikisync.gamestate.values import TEXTS
 from wikisync.gamestate.variables import ANY_PLAYER, Variable
 from wikisync.wikitext.fields import Field, stated_values
 from wikisync.wikitext.members import is_none
@@ -150,7 +150,7 @@ class Binding:
         name = self._settled.get(key(variable.name), variable.name)
         for slot in dict.fromkeys(stated_values(page.source, page.masked, name)):
             text = page.read(slot)
-            is_free = type(variable.type) is ValueType
+            is_free = type(variable.type) in TEXTS
             is_a_name = re.fullmatch(r"[A-Z0-9][\w'-]*(?: [\w'-]+){0,3}", text)
             if is_a_name if is_free else variable.type.spell(variable.type.bare(text)):
                 yield slot
@@ -195,7 +195,7 @@ def _is_a_key(roster: Roster) -> bool:
 
 def _could_hold(variable: Variable, place: Place, *, is_wordless: bool) -> bool:
     values = [each for each in place.values if not is_none(each)]
-    if type(variable.type) is ValueType or variable.type.is_list:
+    if type(variable.type) in TEXTS or variable.type.is_list:
         return is_wordless or any(key(each) == key(variable.default or "\0") for each in values)
     fitting = [each for each in values if variable.type.spell(variable.type.bare(each))]
     return 2 * len(fitting) > len(values) or (is_wordless and not values)
@@ -215,7 +215,7 @@ def loose_mention(page: Tracker, variable: Variable, places: Sequence[Place]) ->
                 "class"
             )
             words = re.findall(r"-?[\w']+", name.sub("", line))
-            is_typed = type(variable.type) is not ValueType and not variable.type.is_list
+            is_typed = type(variable.type) not in TEXTS and not variable.type.is_list
             if is_label or not is_typed or any(variable.type.spell(word) for word in words):
                 return line
     return "" if variable.owner else next(_bare_values(page, variable), "")
@@ -223,7 +223,7 @@ def loose_mention(page: Tracker, variable: Variable, places: Sequence[Place]) ->
 
 def _bare_values(page: Tracker, variable: Variable) -> Iterator[str]:
     """Lines that show a value which this variable could hold, and give it no label."""
-    if type(variable.type) is not ValueType and not variable.type.is_list:
+    if type(variable.type) not in TEXTS and not variable.type.is_list:
         rest = re.sub(r"(?s)<!--.*?-->", "", page.without_values())
         for line in (
             value_text(x).strip("|! ") for x in rest.split("\n") if not x.startswith(("{|", "|-"))

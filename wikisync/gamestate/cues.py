@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from wikisync.english.lexicon import senses
+from wikisync.english.lexicon import NUMBER_WORDS, senses
 from wikisync.gamestate.variables import Bearing
 from wikisync.patterns import regex
 
@@ -22,7 +22,9 @@ _MAY_REMARK = regex(
 )
 NEVER = r"(?:not|never|cannot|can't|no \w[^,;]{0,60}? (?:may|can|shall))\b[^,;]*?\b"
 _BEYOND = rf"(?:{NEVER}|would\b[^,;]*\b)"
-_MAY_HOLD = r"(?:can|may|must)(?: only| always)? (?:be|have|hold|carry|keep|own|store|possess) "
+_HOLD = r"(?:have|hold|carry|keep|own|store|possess|contain) "
+_MAY_HOLD = rf"(?:can|may|must)(?: only| always)? (?:be |{_HOLD})"
+_MAY_NOT = r"(?:cannot|can't|(?:can|may|must|shall) (?:not|never)) "
 _CUE_WORDS: dict[Bearing, str] = {
     "default": r"default(?:s|ing|\W*$|[,;:)]| (?:to|is|of|for|value|\d|(?-i:[A-Z])))|by default|"
     r"initial|(?:start|begin)\w* (?:out |off |the \w+ )?(?:with|at|as|from)\b(?! the "
@@ -30,7 +32,7 @@ _CUE_WORDS: dict[Bearing, str] = {
     r"(?:who|on|upon) join",
     "maximum": r"max(?<!to a max)(?:imum)?\b|cap(?:ped|s)?\b|ceiling|upper\b|limit(?<!no limit)|"
     r"tops out|highest (?:possible|value)|(?:above|over|exceeds?) \d+.*\b(?:sets?|instead|lost)\b|"
-    rf"{_MAY_HOLD}(?:at most|up to|no more than|only \d)|"
+    rf"{_MAY_HOLD}(?:at most|up to|no more than|only \d)|{_MAY_NOT}{_HOLD}|"
     rf"rang(?:e|es|ing)\b|{_BEYOND}(?:exceed|above|beyond|over|past|(?:more|greater|higher)\b)",
     "minimum": r"minimum(?<!to a minimum)\b|floor\b|lower (?:bound|limit)|rang(?:e|es|ing)\b|"
     r"lowest (?:possible|value)|(?:below|under) \d+.*\b(?:sets?|instead)\b|"
@@ -44,9 +46,17 @@ OF_PLAY = regex(
     r"^(?:As an?|At any time|Once (?:an?|per|each))\b|\b(?:spend|pay|gain|lose)s?\b|atomic action"
     r"|^(?:If|When|Whenever|While|After)\b(?!.*\b(?:would|joins?|instead|set to)\b)"
 )
+_WORD_OR_FIGURE = regex(r"[a-z]+|(?<!\w)-?[0-9]{1,18}(?:,[0-9]{3}){0,5}")
 _REFERS_BACK = regex(
     r"(?:Its?|This|These|They|Their|Both|Each of these|The (?:default|possible|only))\b"
 )
+
+
+def figures(text: str) -> list[int]:
+    """In digits or in words, but for "one", which is mostly no figure."""
+    words = _WORD_OR_FIGURE.findall(text.lower())
+    spelt = [NUMBER_WORDS[x] for x in words if x in NUMBER_WORDS and x != "one"]
+    return spelt + [int(x.replace(",", "")) for x in words if x[-1].isdigit()]
 
 
 def bearings(text: str) -> list[Bearing]:

@@ -15,6 +15,7 @@ from wikisync.gamestate.cues import (
     OF_PLAY,
     SAYS_EACH_HAS,
     bearings,
+    figures,
     may_declare,
     may_refer_back,
     may_remark,
@@ -134,7 +135,7 @@ def _caught(facts: list[Fact]) -> Iterator[Bearing]:
     """A stray figure may be a bound or a default, and an "unless" qualifies what came before."""
     last = "type"
     for before, (kind, word, _) in zip([Fact(""), *facts], facts, strict=False):
-        if kind == UNREAD and re.search(r"\d", word) and before.value != "by":
+        if kind == UNREAD and (re.search(r"\d", word) or figures(word)) and before.value != "by":
             yield from ("default", "minimum", "maximum")
         elif kind == UNREAD and word == "either":
             yield "type"
@@ -162,6 +163,8 @@ def _take_remark(sentence: Sentence, about: list[Dossier], *, is_named: bool) ->
             facts = shorter
     is_read = not _unread(facts)
     subjects = {fact.about for fact in facts if fact.kind == "reference"}
+    if is_read and not subjects and len(about) == 1:  # nothing else could be meant
+        subjects = {fact.about for fact in facts}
     for at, dossier in enumerate(about):
         is_subject = dossier.name in subjects or not is_named
         own = [x for x in facts if x.about == dossier.name or (is_subject and not x.about)]
@@ -191,7 +194,10 @@ def _take_in_part(
     said = [x for x in bounds if opens_with_it and (has_figure or any(y.kind == x for y in own))]
     unsettled = {*bearings(sentence.text), *said} - {fact.kind for fact in sure}
     dossier.doubts += [Unclear(x, sentence) for x in sorted(unsettled)]
-    is_of_values = any(x.kind in _IS_TYPED for x in facts) or " value" in sentence.text
+    if opens_with_it or not is_named:
+        used = {x for fact in sure if fact.kind == "default" for x in figures(fact.value.text)}
+        dossier.figures += [(x, sentence) for x in figures(sentence.text) if x not in used]
+    is_of_values = any(x.kind in (*_IS_TYPED, "page") for x in facts) or " value" in sentence.text
     if is_of_values or SAYS_EACH_HAS.match(sentence.text):
         dossier.hints.append(sentence)
 
@@ -245,14 +251,14 @@ def _gathered(
                 other.hints.append(sentence)  # it may be about this one after all
         elif places := _named_in(text, stems):
             named = list(dict.fromkeys(names[at][1] for at in places))
-            if may_remark(text) or may_declare(text):
+            opening = text if "tracked" in text.lower() else " ".join(text.split()[:4])
+            last = [each for each in named if key(each.name) in opening.lower()]
+            if may_remark(text) or may_declare(text) or (last and figures(text)):
                 _take_remark(sentence, named, is_named=True)
             if before and _follows(sentence, before) and _NAMES_THAT.match(text):
                 _take_remark(before, named, is_named=False)
-            opening = text if "tracked" in text.lower() else " ".join(text.split()[:4])
-            last = [each for each in named if key(each.name) in opening.lower()]
         elif last and _follows(sentence, before) and may_refer_back(text):
-            if may_remark(text):
+            if may_remark(text) or figures(text):
                 _take_remark(sentence, last, is_named=False)
         else:
             last = []

@@ -9,7 +9,16 @@ from wikisync.english.lexicon import NUMBER_WORDS
 from wikisync.gamestate.classes import listed_under, members_of
 from wikisync.gamestate.conventions import Conventions
 from wikisync.gamestate.live import Sentence
-from wikisync.gamestate.values import Date, Integer, ListOf, OneOf, ValueType, integer
+from wikisync.gamestate.values import (
+    TEXTS,
+    Date,
+    Integer,
+    ListOf,
+    OneOf,
+    ShortText,
+    ValueType,
+    integer,
+)
 from wikisync.gamestate.variables import Bearing, SpecialType, Unclear, Variable
 from wikisync.patterns import regex
 
@@ -17,7 +26,7 @@ _EMPTY = regex(
     r"(?:an? |the )?(?:being )?(?:empty|blank|unset|nothing|no \w+)(?: \w+)?|(?:\w+ )*none"
 )
 _SAYS_SOMETHING = frozenset(
-    "number date list text options listed special minimum maximum floor signed optional "
+    "number date list text length options listed special minimum maximum floor signed optional "
     "default page "
     "private alias".split()
 )
@@ -30,6 +39,7 @@ class Dossier:
         self.facts: list[Fact] = []
         self.doubts: list[Unclear] = []
         self.hints: list[Sentence] = []  # not read in full, and they may say what it holds
+        self.figures: list[tuple[int, Sentence]] = []
         self.unread = ""
 
     def add(self, sentence: Sentence, facts: Iterable[Fact]) -> None:
@@ -78,8 +88,11 @@ class Dossier:
         is_mixed = any(Option("integer", True) in options for options in self.all("options"))
         counts = any(re.match(r"-?\d+(?: \w+)?$", each) for each in defaults)
         if self.has("list") and not counts:
-            members = members_of(self.all("list")[0] or self.name, sentences)
-            return ListOf(choices or members, self._bound("maximum"))
+            noun = self.all("list")[0]
+            members = choices or members_of(noun or self.name, sentences)
+            return ListOf(members, self._bound("maximum"), noun)
+        if self.has("length") and (most := self._bound("maximum")):
+            return ShortText(self._bound("minimum") or 0, most)
         if self.has("date") and not (counts or self.has("number")):
             return Date()
         if choices is None:
@@ -119,6 +132,12 @@ class Dossier:
             return next(iter(values.values()), None)
         return kind.spell(conventions.default)
 
+    def _doubt_unused_bounds(self, kind: ValueType) -> None:
+        """Such as the length of a text, or the fewest members of a list."""
+        unused: list[Bearing] = ["minimum"] if kind.is_list else ["minimum", "maximum"]
+        if kind.is_list or type(kind) is ValueType:
+            self.doubts += [Unclear(x, self.sentences[-1]) for x in unused if self._bound(x)]
+
     def variable(
         self,
         sentences: Sequence[Sentence],
@@ -130,10 +149,14 @@ class Dossier:
         default, is_private = self._default(kind, conventions), self.has("private")
         page = None if is_private else max(self.all("page"), key=len, default=None)
         is_untyped = type(kind) is ValueType and not self.has("text")
+        is_open_list = isinstance(kind, ListOf) and not kind.members
+        self._doubt_unused_bounds(kind)
         return Variable(
             self.name, self.owner, kind, default, page, next(iter(self.sentences), None),
             self.unread, is_private, tuple(self.sentences), tuple(dict.fromkeys(self.doubts)),
-            tuple(self.all("alias")), tuple(dict.fromkeys(self.hints)) if is_untyped else (),
+            tuple(self.all("alias")),
+            tuple(dict.fromkeys(self.hints)) if is_untyped or is_open_list else (),
+            tuple(self.figures),
         )  # fmt: skip
 
 
@@ -146,7 +169,7 @@ def _plain(words: str) -> str:
 
 def _spelled(kind: ValueType, words: str, aliases: Sequence[str]) -> str | None:
     text = _plain(words)
-    if type(kind) is ValueType or kind.is_list:
+    if type(kind) in TEXTS or kind.is_list:
         # "Defaults to the lowest score" describes a value rather than giving one.
         if words[:1] != '"' and not re.fullmatch(
             r"(?:(?:the |an? )?[A-Z0-9-][\w'-]*(?: (?:of |the )?[A-Z0-9][\w'-]*)*)?", text

@@ -9,14 +9,19 @@ from wikisync.errors import Doubt
 from wikisync.patterns import regex
 from wikisync.plan.draft import REMARK
 from wikisync.wikitext.lines import Line
+from wikisync.wikitext.members import is_none
 from wikisync.wikitext.prose import split_sentences
 from wikisync.wikitext.ruleset import Rule, Ruleset
+from wikisync.wikitext.tracker import Tracker
 from wikisync.wikitext.visible import key, plain
 
 _AMENDS = regex(
     r"(?:(?:In|To|If|Then)\b[^.]{0,120}?\s)?"
     r"(?i:add|amend|append|change|create|enact|insert|replace|reword|rewrite)\b"
     r"(?=.*\b(?i:(?:sub-?)?rule|as follows|to read|the following (?:text|paragraph))\b)"
+)
+_HEADS_A_SETTING = regex(
+    r"(?im)![ ']*(?:default|initial|starting|min(?:imum)?|max(?:imum)?)(?: value)?[ ']*(?:!!|$)"
 )
 
 
@@ -103,7 +108,7 @@ class LiveText:
 
 
 def _blocks(rule: Rule) -> list[tuple[str, Line]]:
-    """Each live paragraph or list item, with its last line."""
+    """Each live paragraph, list item or row of settings, with its last line."""
     blocks: list[tuple[str, Line]] = []
     live, follows_prose = set(_live_lines(rule)), False
     for line in rule.lines:
@@ -111,5 +116,16 @@ def _blocks(rule: Rule) -> list[tuple[str, Line]]:
             blocks[-1] = f"{blocks[-1][0]} {line.words}", line
         elif line in live:
             blocks.append((line.words, line))
+        elif line.kind == "table" and _HEADS_A_SETTING.search(line.text):
+            blocks += [(row, line) for row in _rows_as_sentences(line.text)]
         follows_prose = line in live and not line.mark
     return blocks
+
+
+def _rows_as_sentences(table: str) -> Iterator[str]:
+    """Such as "Oil: Minimum 0, Default 4."."""
+    page = Tracker(table)
+    for roster in page.rosters:
+        for entry in roster.entries:
+            cells = list(zip(roster.columns, page.row_values(roster, entry), strict=False))[1:]
+            yield f"{entry.name}: {', '.join(f'{x} {y}' for x, y in cells if not is_none(y))}."

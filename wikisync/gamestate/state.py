@@ -248,11 +248,14 @@ class Gamestate(Rows):
         """The wikitext of each of its values."""
         return (self.page(slot.page).wikitext(slot) for slot in self._slots(variable))
 
+    def shown_values(self, variable: Variable) -> Iterator[str]:
+        return map(self.read, self._slots(variable))
+
     def has_precedent(self, variable: Variable, value: str) -> bool:
         """Whether the tracker already shows this value for it, or a number where this is one."""
         if is_none(value) or value == variable.default:
             return True
-        is_number, shown = integer(value) is not None, map(self.read, self._slots(variable))
+        is_number, shown = integer(value) is not None, self.shown_values(variable)
         return any(
             plain(x) == plain(value) or (is_number and integer(x) is not None) for x in shown
         )

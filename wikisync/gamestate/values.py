@@ -57,6 +57,18 @@ class ValueType:
         return text
 
 
+class ShortText(ValueType):
+    def __init__(self, least: int, most: int) -> None:
+        self._least, self._most = least, most
+        self.description = f"text of {f'{least} to' if least else 'at most'} {most} characters"
+
+    def spell(self, text: str) -> str | None:
+        return text if is_none(text) or self._least <= len(plain(text)) <= self._most else None
+
+
+TEXTS = (ValueType, ShortText)  # the types that nearly any words fit
+
+
 class OneOf(ValueType):
     def __init__(self, choices: Sequence[str]) -> None:
         self.choices = choices
@@ -115,7 +127,9 @@ class Date(ValueType):
 class ListOf(ValueType):
     is_list = True
 
-    def __init__(self, members: Sequence[str], most: int | None) -> None:
+    def __init__(self, members: Sequence[str], most: int | None, noun: str = "") -> None:
+        self.members = members  # that it may hold, if the rules list them
+        self.noun = noun  # for any one of its members
         self._member, self._most = OneOf(members) if members else ValueType(), most
         self.description = "a list" + f" of at most {most}" * (most is not None)
         self.description += f", each {self._member.description}" * bool(members)
