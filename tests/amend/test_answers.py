@@ -378,3 +378,18 @@ def test_a_sentence_is_added_to_both_of_two_rules(game):
     game.enact("Add the sentence “So be it.” to the end of both “Flags” and “Winds”.")
 
     assert game.read("ruleset").count("So be it.") == 2
+
+
+@pytest.mark.parametrize("new", ["The sea may rise", "sea may rise"])
+def test_a_replacement_that_is_on_the_page_already_is_asked_about_as_such(game, new):
+    proposal = f"In the rule Tides, replace “The sea may fall” with “{new}”."
+    [question] = game.enact(proposal, "--json", code=3).json["questions"]
+    assert question["reason"].endswith("is there already. Was this enacted before?")
+    assert question["suggested"] is None
+    assert not any(new in each for each in question["near"])
+
+
+def test_leaving_out_is_not_suggested_for_what_may_well_change_a_value(game):
+    proposal = "Repeal the rule Winds.\n\nWhoever has the tallest mast should lose a Gold."
+    [question] = game.enact(proposal, "--json", code=3).json["questions"]
+    assert question["suggested"] is None

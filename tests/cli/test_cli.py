@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 
 import pexpect
@@ -117,6 +118,42 @@ def test_a_question_is_answered_and_the_plan_saved_on_a_terminal(game):
 
     assert terminal.wait() == 0
     assert "increase its top level by 3.\n" in game.read("ruleset")
+
+
+def test_a_long_rewording_can_be_pasted_with_its_newline(game):
+    (game.folder / "proposal.txt").write_text(MISQUOTED, "utf-8")
+    terminal = on_a_terminal(game, "enact proposal.txt")
+
+    terminal.expect("Enter to stop: ")
+    terminal.send("Increase the Mana of the Island called “Atoll” by 3.\r")
+    terminal.expect_exact("the Island called “Atoll” by 3.")
+    terminal.expect_exact("y/N] ")
+    terminal.sendline("y")
+
+    assert "Saved" in terminal.read()
+    assert game.row("Atoll")["Mana"] == "5"
+
+
+def test_resuming_keeps_the_answers_with_the_hand_edit(game):
+    (game.folder / "p.txt").write_text(f"{MISQUOTED}\n\nMake Weather stormier somehow.", "utf-8")
+    terminal = on_a_terminal(game, "enact p.txt", EDITOR="sed -i s/Squall/Gale/")
+    for prompt, typed in (("Step 1: ", "1"), ("Step 2: ", "hand"), ("y/N] ", "n")):
+        terminal.expect_exact(prompt)
+        terminal.sendline(typed)
+    flags = re.search(r"run this again with (.*?)(?:\x1b|\r)", terminal.read())[1]
+
+    game.run("enact p.txt --yes", *shlex.split(flags))
+
+    assert "top level by 3" in game.read("ruleset")
+    assert "Fog or Gale" in game.read("ruleset")
+
+
+def test_a_table_too_wide_for_the_terminal_is_shown_in_parts(game):
+    shown = on_a_terminal(game, "status", COLUMNS="50", NO_COLOR="1").read().splitlines()
+    rows = [line for line in shown if line.startswith("  Skerry ")]
+    assert len(rows) > 1
+    assert "Brown" in rows[-1]
+    assert max(map(len, rows)) <= 50
 
 
 def test_a_terminal_gives_the_flags_only_if_the_menu_is_left(game):

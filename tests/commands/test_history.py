@@ -238,8 +238,35 @@ def test_the_correction_keeps_mended_typos_and_later_edits(sea):
     assert "rolls in" in sea.read("ruleset")
     assert ADDED.replace("recieve", "receive") in sea.read("ruleset")
     again = sea.run("verify slack.txt --revision {} --revision {}".format(*revisions), code=3).said
-    flags = again.split("has corrected it since. Check with ")[1].split(".")[0]
+    assert again.endswith("put it right.")
+    flags = again.split("corrected since. Check that with ")[1].split(".")[0]
     assert "agrees" in sea.run(f"verify slack.txt {flags}").said
+
+
+def test_a_correction_that_was_undone_is_offered_again(sea):
+    revisions = enacted(sea, ADDED.replace("2 days", "3 days"))
+    verified(sea, revisions, "--out", "fix.json", code=3)
+    sea.run("apply fix.json --yes")
+    verified(sea, revisions, "--out", "second.json", code=3)
+    assert not (sea.folder / "second.json").exists()
+
+    sea.run("undo --yes")
+
+    verified(sea, revisions, "--out", "second.json", code=3)
+    assert (sea.folder / "second.json").exists()
+
+
+def test_an_edit_for_another_proposal_is_not_taken_for_half_of_this_one(sea):
+    other = edit(sea, "ruleset", "comes in", "rolls in", "Enact “Rollers”")
+    wrong = edit(sea, "ruleset", "after 6 hours.", ADDED.replace("2 days", "3 days"))
+    said = sea.run(f"verify slack.txt --revision {wrong}", code=3).said
+    assert f"also made revision {other} " not in said
+
+
+def test_a_misspelt_filter_is_pointed_out(sea):
+    edit(sea, "ruleset", "comes in", "rolls in")
+    assert "Did you mean “Tides”?" in sea.run("changes --rule Tydes").said
+    assert "Did you mean “Rival”?" in sea.run("changes --player rivl").said
 
 
 def test_questions_are_answered_as_in_enact(sea):

@@ -89,6 +89,8 @@ def test_an_overlap_is_settled_for_one_side_and_the_rest_is_merged(game, copy, s
     assert (game.row("Skerry")["Mana"], game.row("Skerry")["Pressure"]) == (mana, "6")
     assert "below 3 times" in game.read("ruleset")
     assert copy.pages == game.pages
+    replaced = [each.name for each in copy.folder.glob("*.replaced")]
+    assert replaced == ["Great_Sea.wiki.replaced"] * (side == "theirs")
 
 
 def test_an_overlap_is_settled_by_hand_with_both_sides_in_view(game, copy, editor):

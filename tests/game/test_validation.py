@@ -82,6 +82,7 @@ def test_idle_rows_and_the_floating_row_are_not_held_to_an_islands_limits(game):
         ("* Set the Weather", "* Do the following", "Time", "not understood"),
         ("* Set the Weather", "* If it is sunny, add 1 to the Round", "Time", "not understood"),
         ("* Set the Weather", "* Add 1 to the Tide", "Time", "Tide, which is neither declared"),
+        ("equal to its Pressure", "equal to its Heat", "Rock", "Heat, which is neither declared"),
         ("Take all of these steps", "Take most of these steps", "Turns", "not understood"),
         ("increase its top level by 2", "it shivers", "Rock", "not understood"),
         ("Turn Tracker to -", "Turn Tracker to Y", "Time", "uses “Y”, but Turn Tracker is x or -"),

@@ -224,6 +224,8 @@ def test_a_rival_edit_stops_the_save_and_a_fresh_preview_keeps_the_answers(tab, 
 
     tab.press("Save")
     assert "changed after this plan was made" in tab.text("[role=alert]")
+    assert "The Game: changed" in tab.text("[role=alert] li")
+    tab.page.get_by_text("Their exact wikitext").click()
     assert "a vast archipelago" in tab.text("[role=alert] .added")
     assert tab.button("Save").count() == 0
     assert wiki_game.pages == rivals

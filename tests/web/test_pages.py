@@ -118,6 +118,7 @@ def test_save_sends_its_own_plan_and_only_once(game, gaia):
     for _ in range(2):
         assert "Saved as save 1" in gaia.post(*first).text(".verdict")
     assert "The game has moved on" in gaia.post(*second).text(".verdict")
+    assert "Atoll's Mana: 2 → 3" in gaia.text("[role=alert] li")
     assert game.row("Atoll")["Mana"] == "3"
 
 

@@ -7,6 +7,7 @@ from wikisync.errors import Doubt
 from wikisync.wikitext import prose
 from wikisync.wikitext.prose import Span
 from wikisync.wikitext.ruleset import Rule
+from wikisync.wikitext.visible import BARRIER
 
 
 class Found(NamedTuple):
@@ -25,7 +26,7 @@ class Found(NamedTuple):
 
 
 def brief(text: str) -> str:
-    words = text.split()
+    words = text.replace(BARRIER, " | ").split()
     return " ".join(words if len(words) <= 12 else [*words[:7], "…", *words[-3:]])
 
 

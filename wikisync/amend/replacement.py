@@ -79,9 +79,11 @@ def replace(targets: Targets, instruction: Replace) -> None:
             prefers_rule = (
                 is_prose or instruction.verb in _WHOLE_RULE_VERBS or isinstance(place, Part)
             )
-            found += [
-                (each, new) for each in _resolve(targets, place, new, prefers_rule=prefers_rule)
-            ]
+            try:
+                olds = _resolve(targets, place, new, prefers_rule=prefers_rule)
+            except Doubt as doubt:
+                raise _if_done_before(targets, place, new, doubt) from None
+            found += [(each, new) for each in olds]
             targets.remember(found[-1][0].rule)
     for each, new in _last_first(found):
         was = str(each)
@@ -97,6 +99,21 @@ def replace(targets: Targets, instruction: Replace) -> None:
             targets.changed(each.rule, what, lines)
     if terms:
         rename_terms(targets, terms)
+
+
+def _if_done_before(targets: Targets, place: Place, new: Text, doubt: Doubt) -> Doubt:
+    """Where the old words are gone and the new ones are there, a near match is likely those."""
+    is_gone = isinstance(place, Quoted) and doubt.missing == quotations.as_seen(place.text)
+    if not (isinstance(place, Quoted) and is_gone and targets.occurrences(place, new)):
+        return doubt
+    words = quotations.as_seen(new)
+    near = [each for each in doubt.near if each not in words and words not in each]
+    return Doubt(
+        f"{doubt} “{brief(words)}” is there already. Was this enacted before?",
+        near=near,
+        missing=doubt.missing,
+        is_misquotation=True,
+    )
 
 
 def _without_ellipses(place: Place, new: Text) -> tuple[Place, Text]:

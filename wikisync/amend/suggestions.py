@@ -59,6 +59,10 @@ def _leads_nowhere(trial: trials.Trial) -> bool:
     return bool(trial.doubt and not trial.doubt.suggested)
 
 
+def _finds_nothing(trial: trials.Trial) -> bool:
+    return bool(trial.doubt and trial.doubt.is_misquotation and not trial.doubt.suggested)
+
+
 def suggest(
     enactment: Enactment, readings: Sequence[Reading], tokens: Sequence[Token]
 ) -> Suggestions:
@@ -70,7 +74,8 @@ def suggest(
     by_instruction = [
         (next(x for x in readings if x.instruction == each), trial) for each, trial in live
     ]
-    best = sorted(by_instruction, key=lambda each: _leads_nowhere(each[1]))
+    useful = [(x, trial) for x, trial in by_instruction if not (x.unread and _finds_nothing(trial))]
+    best = sorted(useful, key=lambda each: _leads_nowhere(each[1]))
     offers = [
         trials.offer(x.instruction, trial, _label(x)) for x, trial in best[: trials.MOST_READINGS]
     ]

@@ -6,15 +6,17 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from wikisync import limits
+from wikisync.commands.planning import Options
 from wikisync.errors import OutsideError, UsageError
 from wikisync.patterns import regex
+from wikisync.plan.draft import HAND
 from wikisync.plan.handwork import as_saved, hand_edits
 from wikisync.plan.model import Excerpt, HandEdit, Handwork
 from wikisync.textfiles import read_file, write_file
@@ -59,6 +61,12 @@ def resumed(path: Path) -> dict[str, list[HandEdit]]:
         raise UsageError(
             f"{path} is not the .json file that wikisync named for --resume."
         ) from None
+
+
+def _as_flags(options: Options) -> Iterator[str]:
+    for step, answers in options.answers.items():
+        for answer in (each for each in answers if each.lower() != HAND):
+            yield from ("--as", f"{step}={answer}")
 
 
 class Editor:
@@ -108,14 +116,14 @@ class Editor:
                 f"The editor ended with status {done.returncode}. Nothing was saved."
             )
 
-    def whereabouts(self, hand: Mapping[str, Sequence[HandEdit]]) -> list[str]:
+    def whereabouts(self, options: Options) -> list[str]:
         lines = [f"What you typed is kept in {path}" for path in self.kept]
-        if self.kept and hand:
+        if self.kept and options.hand:
             with suppress(OutsideError):
-                write_file(path := self.kept[-1].with_suffix(".json"), msgspec.json.encode(hand))
-                lines.append(
-                    f"To go on from there, run this again with --resume {shlex.quote(str(path))}"
-                )
+                path = self.kept[-1].with_suffix(".json")
+                write_file(path, msgspec.json.encode(options.hand))
+                flags = shlex.join(["--resume", str(path), *_as_flags(options)])
+                lines.append(f"To go on from there, run this again with {flags}")
         return lines
 
     def discard(self) -> None:

@@ -85,19 +85,15 @@ class Flow:
             outcome = Outcome("unchanged", Plan("", notes=[_NOTHING_TYPED]))
         except WikisyncError as error:
             error.messages = (
-                self.session.messages
-                + self.editor.whereabouts(self.options.hand)
-                + list(self.if_lost)
+                self.session.messages + self.editor.whereabouts(self.options) + list(self.if_lost)
             )
             raise
         except KeyboardInterrupt:
-            print(
-                "", *self.editor.whereabouts(self.options.hand), sep="\n", end="", file=sys.stderr
-            )
+            print("", *self.editor.whereabouts(self.options), sep="\n", end="", file=sys.stderr)
             raise
         if outcome.status in ("saved", "unchanged") and outcome.plan.steps:
             self.editor.discard()
-        self.session.messages += self.editor.whereabouts(self.options.hand)
+        self.session.messages += self.editor.whereabouts(self.options)
         if self.how.html:
             from wikisync.web.export import standalone_page
 

@@ -130,7 +130,9 @@ def verify(where: Where, how: Planning, file: str, revision: list[int], title: s
     how.spare(*flow.session.own_files(), find_config(where.config) or "")
     plan, verdict = flow.answered(), verdicts[-1]
     ending = "With --out FILE, this writes a plan that puts it right."
-    if verdict.corrections and (how.out or how.html):
+    if verdict.corrected_by:
+        ending = f"Revision {', '.join(str(x.id) for x in verdict.corrected_by)} put it right."
+    elif verdict.corrections and (how.out or how.html):
         plan = verifying.correction(flow.session, verdict, flow.options)
         ending = _keep(plan, how, flow.options)
     if where.json:

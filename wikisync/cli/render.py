@@ -50,7 +50,7 @@ def plan(out: Terminal, plan: Plan, *, has_menu: bool = False) -> None:
     notes(out, plan.notes)
     left_out(out, plan)
     for each in plan.questions:
-        question(out, each)
+        question(out, each, has_menu=has_menu)
         if not has_menu:
             flags(out, plan, each)
 
@@ -163,14 +163,15 @@ def offer(out: Terminal, offered: Offer, lead: str, *, is_suggested: bool) -> No
         out.line(("green", effect), lead=("green", f"{' ' * len(lead)}→ "))
 
 
-def question(out: Terminal, asked: Question) -> None:
+def question(out: Terminal, asked: Question, *, has_menu: bool = False) -> None:
     if asked.is_refusal:
         out.heading("Refused")
         out.line(("red", asked.reason), lead="  ")
         return
     out.heading(f"Question on step {asked.step}")
     out.line(f"“{asked.sentence}”", lead="  ")
-    out.line(("yellow", asked.reason), lead="  ")
+    reason = asked.reason.partition(" `--as ")[0] if has_menu and asked.diff else asked.reason
+    out.line(("yellow", reason), lead="  ")
     if asked.diff:
         out.verbatim(f"\n{asked.diff}")
     if asked.near:

@@ -51,7 +51,7 @@ def discard(stream: TextIO) -> None:
 class Terminal:
     def __init__(self, stream: TextIO) -> None:
         self.stream = stream
-        is_terminal = stream.isatty()
+        self._is_terminal = is_terminal = stream.isatty()
         self.has_colour = (
             is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         )
@@ -96,6 +96,24 @@ class Terminal:
             max(_width(line) for row in cells if column < len(row) for line in row[column][1])
             for column in range(max(map(len, cells)))
         ]
+        for at, shown in enumerate(self._columns_that_fit(widths)):
+            if at:
+                self.verbatim()
+            part = [[row[x] for x in shown if x < len(row)] for row in cells]
+            self._rows(part, [widths[x] for x in shown])
+
+    def _columns_that_fit(self, widths: list[int]) -> Iterator[list[int]]:
+        """A table that would wrap is shown in parts, each with the first column."""
+        shown = [0]
+        for column in range(1, len(widths)):
+            needed = sum(widths[x] + 2 for x in [*shown, column])
+            if self._is_terminal and needed > self.columns and len(shown) > 1:
+                yield shown
+                shown = [0]
+            shown.append(column)
+        yield shown
+
+    def _rows(self, cells: list[list[tuple[str, list[str]]]], widths: list[int]) -> None:
         for number, row in enumerate(cells):
             for depth in range(max(len(lines) for _, lines in row)):
                 texts = [

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from wikisync.commands.planning import Planner
 from wikisync.commands.timeline import Timeline, is_half_saved
-from wikisync.errors import UsageError
+from wikisync.errors import UsageError, near_matches
 from wikisync.gamestate.rulebook import same_word
-from wikisync.gamestate.values import Integer, integer
+from wikisync.gamestate.values import Integer, either, integer
 from wikisync.patterns import regex
 from wikisync.plan.changes import PageChange, page_change
 from wikisync.plan.draft import Draft
@@ -135,11 +135,17 @@ def changes(
         latest = {each.page: each for each in [*starts, *edits[:-last]] if each.sha1}
         starts, edits = list(latest.values()), edits[-last:]
     found = [x for x in replayed(timeline, starts, edits) if title in ("", x.page)]
+    near = near_matches(player, (name for x in found for name in [x.user, *x.rows]))
+    near += near_matches(rule, (title for x in found for each in x.rules for title in each.path))
     found = _of_rule(found, rule) if rule else found
     if player:
         found = [x for x in found if key(player) in map(key, [x.user, *x.rows])]
     if edits and not found:
-        timeline.archive.note(f"None of the {len(edits)} edits in that time fits the filters.")
+        others = [f"“{x}”" for x in near if key(x) not in (key(player), key(rule))]
+        hint = f" Did you mean {either(others)}?" * bool(others)
+        timeline.archive.note(
+            f"None of the {len(edits)} edits in that time fits the filters.{hint}"
+        )
     return Changes(found, timeline.archive.notes)
 
 

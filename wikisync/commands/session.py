@@ -11,8 +11,10 @@ from wikisync.commands.merged import account_of
 from wikisync.commands.planning import NO_OPTIONS, Options, Planner
 from wikisync.config import Config, find_config, load_config
 from wikisync.errors import Conflict, Doubt, OutsideError, UsageError, WikisyncError
-from wikisync.plan.model import Plan
+from wikisync.plan.merge import includes
+from wikisync.plan.model import Plan, Pulled
 from wikisync.wiki import saving
+from wikisync.wiki.folder import file_name
 from wikisync.wiki.notices import Notices
 from wikisync.wiki.store import Entry
 from wikisync.wiki.working_copy import WorkingCopy
@@ -36,6 +38,16 @@ class Outcome(Struct):
 
 def _post_messages(entry: Entry) -> list[str]:
     return [f"Its post:\n{post}" for post in entry.posts]
+
+
+def _overruled(plan: Plan, pulled: Pulled, bases: dict[str, str]) -> list[str]:
+    """The files that hold edits which the plan does not."""
+    saved = {file_name(edit.base.title): edit.text for edit in plan.edits}
+    return [
+        name
+        for name, text in (pulled.files.items() if pulled.is_overruled else ())
+        if not (name in saved and includes(saved[name], bases.get(name, ""), text))
+    ]
 
 
 class Session(Planner):
@@ -136,8 +148,9 @@ class Session(Planner):
         if plan.pulled:
             copy = WorkingCopy(Path(plan.pulled.folder), self.wiki.name)
             try:
+                overruled = _overruled(plan, plan.pulled, copy.bases() or {})
                 if copy.mark_sent(plan.pulled.files):
-                    for name in plan.pulled.files if plan.pulled.is_overruled else ():
+                    for name in overruled:
                         self._say(f"Your own version is kept as {copy.set_aside(name)}")
                     copy.update(self.by_file_name(self.read()))
             except WikisyncError as error:

@@ -38,6 +38,7 @@ class Verdict(Struct):
     differences: list[Difference] = []
     notes: list[str] = []
     corrections: list[HandEdit] = []  # each page as it was saved, and as it should have been
+    corrected_by: list[Revision] = []  # later edits, made from an earlier check's plan
 
     @property
     def agrees(self) -> bool:
@@ -49,8 +50,12 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", text).casefold()))
 
 
+def _without_section(summary: str) -> str:
+    return re.sub(r"/\*.*?\*/", "", summary).strip()
+
+
 def _names(summary: str, title: str) -> bool:
-    words = re.sub(r"/\*.*?\*/", "", summary).strip()
+    words = _without_section(summary)
     if _TAKES_BACK.match(words):
         return False
     if quoted := re.findall(r'"([^"]+)"', fold(words)):
@@ -131,14 +136,23 @@ def _flags(edits: list[Revision]) -> str:
     return " ".join(f"--revision {each.id}" for each in sorted(edits, key=in_order))
 
 
+def _corrections_since(edits: list[Revision], others: list[Revision]) -> list[Revision]:
+    fixes = sorted((x for x in others if _correcting(edits) in x.summary), key=in_order)
+    is_undone = fixes and _TAKES_BACK.match(_without_section(fixes[-1].summary))
+    return [] if is_undone else fixes
+
+
 def _edits_not_named(verdict: Verdict, others: list[Revision]) -> Iterator[str]:
     """A correction made since, and what may be the rest of the enactment."""
     edits, pages = verdict.revisions, {x.page for x in verdict.differences if x.matters}
-    summary, last = _correcting(edits), edits[-1]
-    if fixes := [each for each in others if summary in each.summary]:
-        yield f"Revision {fixes[0].id} has corrected it since. Check with {_flags(edits + fixes)}."
-    admins = [x for x in others if x.page in pages and x.user == last.user and x not in fixes]
-    rest = min(admins, key=lambda x: (_apart(x, edits), abs(x.id - last.id)), default=None)
+    last, fixes = edits[-1], verdict.corrected_by
+    if fixes:
+        yield f"It has been corrected since. Check that with {_flags(edits + fixes)}."
+    # A save of wikisync's, or an edit that quotes a title, is for something else.
+    unexplained = (x for x in others if not (token_in(x.summary) or '"' in fold(x.summary)))
+    admins = [x for x in unexplained if x.page in pages and x.user == last.user]
+    # By number, since several edits may share a second.
+    rest = min(admins, key=lambda x: (min(abs(x.id - y.id) for y in edits), -x.id), default=None)
     if rest and _apart(rest, edits) < _ONE_SITTING:
         yield (
             f"{rest.user} also made revision {rest.id} of “{rest.page}” at about that time. "
@@ -196,6 +210,7 @@ def verify(
             verdict.corrections.append(HandEdit(page, saved, right))
     if not verdict.agrees:
         # A difference may be no mistake, and correcting it would then make one.
+        verdict.corrected_by = _corrections_since(edits, made.others)
         verdict.notes += _edits_not_named(verdict, made.others)
         verdict.notes += _steps_done_otherwise(session, verdict)
     return verdict

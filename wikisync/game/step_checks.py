@@ -104,11 +104,12 @@ def _faults(play: Play, instruction: Value | None) -> Iterator[str]:
         match part:
             case Unread() | Either() | Unknown():
                 yield "is not understood"
-            case Change(cell, operation, amount):
-                yield from _use(play, cell, amount if operation == "set" else None)
-            case Compare(Cell() as cell, comparator, amount):
-                names_a_value = comparator in "=≠" and amount not in _PARITIES
-                yield from _use(play, cell, amount if names_a_value else None)
+            case Cell():
+                yield from _use(play, part, None)
+            case Change(cell, "set", amount):
+                yield from _use(play, cell, amount)
+            case Compare(Cell() as cell, "=" | "≠", amount) if amount not in _PARITIES:
+                yield from _use(play, cell, amount)
 
 
 def _use(play: Play, cell: Cell, value: Amount | None) -> Iterator[str]:

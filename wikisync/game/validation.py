@@ -91,7 +91,7 @@ def _value(
         variable, text
     ):
         message = f"“{text}” is not {variable.type.description}."
-        remedy = "Correct it by hand, or if it is on the wiki with `wikisync tracker set`."
+        remedy = "Correct it by hand. If it is on the wiki already, use `wikisync tracker set`."
         yield Finding("error", whose(holder, variable.name), message, remedy)
 
 

@@ -20,6 +20,9 @@ class PageChange(NamedTuple):
     def has_cells(self) -> bool:
         return bool(self.cells.fields or self.cells.tables)
 
+    def described(self) -> list[str]:
+        return [f"{x.title}: {'; '.join(x.what)}" for x in self.rules] + self.cells.described()
+
 
 def page_change(edit: Edit) -> PageChange:
     old, new, cells = edit.base.text, edit.text, TrackerChange([], [])

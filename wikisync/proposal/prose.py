@@ -93,7 +93,8 @@ def about_a_row(verdict: Verdict, text: str, names: Names) -> Verdict:
     is_shaped_as_effect = ("row", 0) in named and any(
         at and kind in ("row", "variable") for kind, at in named
     )
-    return verdict._replace(suggested="") if is_shaped_as_effect else verdict
+    may_well_act = "variable" in kinds and verdict.doubt and effect_risk(text) > 0.5
+    return verdict._replace(suggested="") if is_shaped_as_effect or may_well_act else verdict
 
 
 def set_apart(text: str, label: Label) -> Verdict:

@@ -22,7 +22,10 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(
-    prose=with_controls, emphasised=typography.emphasised, readable_time=readable_time
+    prose=with_controls,
+    emphasised=typography.emphasised,
+    readable_time=readable_time,
+    edit_summary=typography.edit_summary,
 )
 _TEMPLATES.globals.update(
     lay_out=layout.lay_out,

@@ -7,6 +7,7 @@ from wikisync.patterns import regex
 _CODE = regex(r"`([^`\n]+)`")
 _EMPHASIS = regex(r"(?<![\w'])('{2,3}|'{5})([^'\s](?:(?!'').)*?)(?<!\s)\1(?![\w'])")
 _TAGS = {2: "<i>{}</i>", 3: "<b>{}</b>", 5: "<b><i>{}</i></b>"}
+_SECTION = regex(r"^/\* (.+?) \*/ *")
 _BULLETS = regex(r"\*+ *")
 
 
@@ -22,6 +23,11 @@ def emphasised(wikitext: str) -> Markup:
         html += wikitext[end : found.start()] + Markup(_TAGS[len(found[1])]).format(found[2])
         end = found.end()
     return html + wikitext[end:]
+
+
+def edit_summary(text: str) -> str:
+    """With the section that it names shown as MediaWiki shows it."""
+    return _SECTION.sub(r"→\1: ", text).removesuffix(": ")
 
 
 def without_bullets(line: str) -> tuple[int, str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from wikisync.errors import Conflict, OutsideError, UsageError, WikisyncError
-from wikisync.plan.changes import only_rule
+from wikisync.plan.changes import only_rule, page_changes
 from wikisync.plan.merge import includes, merge
 from wikisync.plan.model import NEW_PAGE, Edit, Page, Plan
 from wikisync.plan.rule_diff import unified
@@ -27,8 +27,16 @@ ENACT = "enact "  # how the intent of an enactment begins
 class Stale(Conflict):
     """The game has moved on, and nothing of the plan is on its pages."""
 
-    def __init__(self, cause: str, diff: str = "") -> None:
-        super().__init__(f"{cause} Nothing was saved. Make a new plan.", diff)
+    def __init__(self, cause: str, others: Sequence[Edit] = ()) -> None:
+        diff = "".join(
+            unified(x.base.title, x.base.text, x.text)
+            or f"“{x.base.title}” has its old text again.\n"
+            for x in others
+        )
+        changes: list[str] = []
+        with suppress(UsageError):  # a page past the limits
+            changes = [what for each in page_changes(list(others)) for what in each.described()]
+        super().__init__(f"{cause} Nothing was saved. Make a new plan.", diff, changes)
         self.cause = cause
 
 
@@ -100,16 +108,16 @@ def quoted(titles: Iterable[str]) -> str:
     return " and ".join(f"“{title}”" for title in titles)
 
 
-def _changes(wiki: Wiki, plan: Plan, titles: list[str]) -> str:
+def _changes(wiki: Wiki, plan: Plan, titles: list[str]) -> list[Edit]:
     """What others have done to these pages since the plan read them, as far as can be told."""
-    known = {edit.base.title: edit.base.text for edit in plan.edits}
-    diff = ""
+    known, found = {edit.base.title: edit for edit in plan.edits}, []
     with suppress(WikisyncError):  # the conflict is the news, with or without its diff
         for title, page in wiki.read(titles).items():
-            old = known[title] if title in known else wiki.old_text(plan.read[title])
-            if old is not None:
-                diff += unified(title, old, page.text) or f"“{title}” has its old text again.\n"
-    return diff
+            if title in known:
+                found.append(replace(known[title], text=page.text))
+            elif (old := wiki.old_text(plan.read[title])) is not None:
+                found.append(Edit("other", Page(title, plan.read[title], old), page.text))
+    return found
 
 
 def _reversed(edit: Edit) -> Edit:
