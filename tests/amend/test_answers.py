@@ -387,6 +387,7 @@ def test_a_replacement_that_is_on_the_page_already_is_asked_about_as_such(game, 
     assert question["reason"].endswith("is there already. Was this enacted before?")
     assert question["suggested"] is None
     assert not any(new in each for each in question["near"])
+    assert "Nothing to change" in game.enact(proposal, "--as", "1=remark").said
 
 
 def test_leaving_out_is_not_suggested_for_what_may_well_change_a_value(game):

@@ -16,6 +16,8 @@ from wikisync.amend.units import find_whole
 from wikisync.english.instructions import ITS, Part, Place, Quoted, Remove, Replace, RuleRef, Text
 from wikisync.errors import Doubt
 from wikisync.patterns import regex
+from wikisync.plan.draft import REMARK
+from wikisync.plan.overruling import OFFERS
 from wikisync.wikitext import edits, prose
 from wikisync.wikitext.lines import Line
 from wikisync.wikitext.prose import Span
@@ -111,6 +113,7 @@ def _if_done_before(targets: Targets, place: Place, new: Text, doubt: Doubt) -> 
     return Doubt(
         f"{doubt} “{brief(words)}” is there already. Was this enacted before?",
         near=near,
+        offers=[OFFERS[REMARK], *(x for x in doubt.offers if x.answer in near)],
         missing=doubt.missing,
         is_misquotation=True,
     )

@@ -18,7 +18,7 @@ from wikisync.proposal.passages import Passage
 _MOST_TRIED = 12
 _MOST_PASSED_OVER = 8  # words, in a reading that is suggested
 _LEAD_ON = ("from", "of", "in", "to", "and", "the")
-_SINGLE_OUT = {"ORDINAL", "COUNT", "BESIDE", "EDGE", "TRACKER"}
+_SINGLE_OUT = {"ORDINAL", "COUNT", "BESIDE", "EDGE", "TRACKER", "PART"}
 
 
 class Suggestions(NamedTuple):

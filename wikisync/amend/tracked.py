@@ -193,6 +193,8 @@ class Effects:
         known = variable if change.operation == "set" else None
         amounts = [self.text(change.amount, holder, known) for holder in holders]
         for holder, amount in zip(holders, amounts, strict=True):
+            if change.was:
+                self._check_old_value(holder, variable, self.text(change.was, holder, variable))
             if change.operation == "set":
                 self.put(holder, variable, amount)
                 continue
@@ -206,12 +208,20 @@ class Effects:
             limit = self.number(change.limit, holder) if change.limit else None
             self.shift(holder, variable, by if change.operation == "increase" else -by, limit)
 
+    def _check_old_value(self, holder: str | None, variable: Variable, said: str) -> None:
+        if not self._fits(old := self.value(holder, variable.name), "=", said):
+            reason = f"{whose(holder, variable.name)} is {old}, not {said}. Change it even so?"
+            self.draft.ask(Doubt(reason, answers=["anyway"]))
+
     def _change_list(
         self, holder: str | None, variable: Variable, name: str, operation: str, *, is_named: bool
     ) -> None:
         held = sum(same_word(each, name) for each in self.state.listed(holder, variable.name))
-        if not held and operation != "list" and (operation == "unlist one" or is_named):
+        if not held and operation != "list" and (operation != "unlist" or is_named):
             raise Doubt(f"{whose(holder, variable.name)} has no {name}.")
+        if held > 1 and operation == "unlist only":
+            reason = f"{whose(holder, variable.name)} has {name} {held} times. Take just one?"
+            self.draft.ask(Doubt(reason, answers=["one"]))
         for _ in range(held if operation == "unlist" else 1):
             self.state.change_list(holder, variable, name, adds=operation == "list")
 

@@ -189,5 +189,5 @@ def clauses(cut: Cut, context: Context, previous: Clause | None) -> Iterator[Cla
             for x in previous.with_role("object")
             if getattr(x.value, "is_bare", False)
         ):
-            chunks = Chunk("verb", previous.action), Chunk("member", name), *cut.chunks
+            chunks = Chunk("verb", previous.action), Chunk("member", (name, "unlist")), *cut.chunks
             yield from clauses(cut._replace(chunks=chunks), context, previous)

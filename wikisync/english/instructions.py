@@ -12,6 +12,10 @@ PartKind = Literal[
 ]
 # With "page", the title is that of a page other than the ruleset.
 Pointer = Literal["", "this", "that", "same", "it", "new", "ruleset", "page", "proposal", "tested"]
+# A member is taken off a list each time that it is there, once, or only if it is there just once.
+Operation = Literal[
+    "set", "increase", "reduce", "spend", "list", "unlist", "unlist one", "unlist only"
+]
 Relation = Literal["in", "start", "end", "before", "after"]
 T = TypeVar("T")
 
@@ -368,9 +372,10 @@ class CarryOut(Instruction, frozen=True):
 
 class Change(Instruction, frozen=True):
     cell: Cell
-    operation: Literal["set", "increase", "reduce", "spend", "list", "unlist", "unlist one"]
+    operation: Operation
     amount: Amount
     limit: Amount | None = None
+    was: Constant | None = None  # what the sentence says that the value is now
 
 
 class Become(Instruction, frozen=True):

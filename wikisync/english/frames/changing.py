@@ -23,6 +23,7 @@ from wikisync.english.instructions import (
     leaves,
     several,
 )
+from wikisync.english.lexicon import senses
 from wikisync.english.phrases.amounts import ALL, ONE, TAKEN, TWO
 
 _VALUES = "value_chunk"
@@ -86,7 +87,7 @@ def _set(slots: Slots) -> Instruction:
 
 @frame("increase", "reduce", takes="cells|who|by|to|minimum|maximum", inventory=_VALUES)
 def _shift(slots: Slots) -> Instruction:
-    is_up = slots.verb in ("increase", "raise", "increment", "rise", "go up")
+    is_up = "increase" in senses()[slots.verb]
     cells = _cells(slots)
     if to := slots.maybe("to", Constant):
         # A value that is already beyond it is not increased to it.
@@ -104,20 +105,21 @@ def _shift(slots: Slots) -> Instruction:
     "give",
     "take",
     "gain",
-    takes="who|gifts|amount|member|one member|to who|from who|to cells|from cells|minimum|maximum",
+    takes="who|gifts|amount|member|to who|from who|to cells|from cells|minimum|maximum",
     inventory=_VALUES,
 )
 def _give(slots: Slots) -> Instruction:
     is_up = slots.verb not in ("take", "subtract", "deduct", "remove", "lose")
+    return _taken_or_given(slots, is_up=is_up)
+
+
+def _taken_or_given(slots: Slots, *, is_up: bool) -> Instruction:
     operation, way = ("increase", "to") if is_up else ("reduce", "from")
     limit = slots.maybe("maximum" if is_up else "minimum")
-    removal = "unlist one" if slots.peek("one member") else "unlist"
-    if member := slots.maybe("member|one member"):
-        return _changes(
-            slots.one(f"{way} cells"),
-            "list" if is_up else removal,
-            Constant(member, is_quoted=True),
-        )
+    if member := slots.maybe("member"):
+        name, removal = member
+        listing = "list" if is_up else removal
+        return _changes(slots.one(f"{way} cells"), listing, Constant(name, is_quoted=True))
     if slots.peek("amount"):
         return _changes(slots.one(f"{way} cells"), operation, slots.one("amount"), limit)
     if slots.verb in ("gain", "receive", "get", "lose"):
@@ -139,9 +141,9 @@ def handed_over(taking: Change, receiver: Cell) -> Instruction:
     require(all(x.who and len(x.who.names) == 1 for x in (giver, receiver)) and not taking.limit)
     receiver = Cell(receiver.variable or giver.variable, receiver.who)
     require(giver != receiver)
-    if taking.operation in ("unlist", "unlist one"):
-        given = Change(receiver, "list", taking.amount)
-        return several([replace(taking, operation="unlist one"), given])
+    if taking.operation.startswith("unlist"):  # just one is given, so just one may be taken
+        taken = replace(taking, operation="unlist only") if taking.operation == "unlist" else taking
+        return several([taken, Change(receiver, "list", taking.amount)])
     require(taking.operation == "reduce")
     spent = replace(taking, operation="spend")
     if taking.amount == Cell(giver.variable, ACTOR):  # all, which is counted before it is taken
@@ -150,19 +152,44 @@ def handed_over(taking: Change, receiver: Cell) -> Instruction:
     return several([spent, Change(receiver, "increase", taking.amount)])
 
 
-@frame("transfer", takes="gifts|from who|to who", inventory=_VALUES)
+def _takings(slots: Slots) -> Instruction:
+    if whole := slots.maybe("all of cells"):
+        return Change(whole, "reduce", Cell(whole.variable, ACTOR))
+    return _taken_or_given(slots, is_up=False)
+
+
+@frame(
+    "transfer",
+    takes="gifts|amount|member|all of cells|from who|from cells|to who|to cells",
+    inventory=_VALUES,
+)
 def _transfer(slots: Slots) -> Instruction:
-    gifts, giver, receiver = slots.one("gifts"), slots.one("from who"), slots.one("to who")
-    takings = leaves(_gifts(giver, "reduce", gifts))
-    return several([handed_over(x, Cell("", receiver)) for x in takings if isinstance(x, Change)])
+    receiver = _receiver(slots, "to who")
+    takings = [x for x in leaves(_takings(slots)) if isinstance(x, Change)]
+    return several([handed_over(each, receiver) for each in takings])
+
+
+def _receiver(slots: Slots, roles: str) -> Cell:
+    receivers: Sequence[Cell] = slots.maybe("to cells") or [Cell("", slots.one(roles))]
+    require(len(receivers) == 1)
+    return receivers[0]
 
 
 @frame("give", takes="taken|who|to who|to cells", inventory=_VALUES)
 def _hand_on(slots: Slots) -> Instruction:
     slots.one("taken")
-    receivers = slots.maybe("to cells") or [Cell("", slots.one("who|to who"))]
-    require(len(receivers) == 1)
-    return Change(receivers[0], "increase", TAKEN)
+    return Change(_receiver(slots, "who|to who"), "increase", TAKEN)
+
+
+@frame("set", "increase", "reduce", takes="cells|old value|to", inventory=_VALUES)
+def _from_one_to_another(slots: Slots) -> Instruction:
+    cells, old, new = slots.one("cells"), slots.one("old value"), slots.one("to", Constant)
+    # Without an owner, "raise the Toll from 2 to 3" may well be about a rule's words.
+    require(all(cell.who for cell in cells))
+    if "set" not in senses()[slots.verb]:
+        require(old.text.isdecimal() and new.text.isdecimal() and len(old.text + new.text) < 19)
+        require((int(new.text) > int(old.text)) == ("increase" in senses()[slots.verb]))
+    return several([Change(cell, "set", new, was=old) for cell in cells])
 
 
 @frame("add column", takes="column", inventory=_VALUES)

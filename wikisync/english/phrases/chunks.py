@@ -414,6 +414,7 @@ of_values(
 )
 of_values("verb", "{word:KNOWN_TERM}", lambda word: Action(word, "order", True))
 of_values("cells", "{it:cells}")
+of_values("all of cells", "all [of] {it:cell}")
 of_values(
     "verb",
     "(has|have|shall have) their|its {variable} {verb:VERB}",
@@ -433,6 +434,7 @@ of_values("to cells", "to {it:cells}")
 of_values("to gifts", "to {it:gift+}")
 of_values("from who", "from {it:all_of}")
 of_values("from cells", "from {it:cells}")
+of_values("old value", "from {it:literal}")
 of_values("by", "by {it:amount}")
 of_values("minimum", "to a minimum of {it:amount}")
 of_values("maximum", "to a maximum of {it:amount}")
@@ -441,8 +443,15 @@ of_values("times", "once", 1)
 of_values("times", "twice", 2)
 of_values("times", "{count} times", lambda count: count if 0 < count < 100 else None)
 of_values("respectively", "to {it:literal+} [,] respectively")
-of_values("member", "[all|every|each|any] ({it:name}|{it:quoted_name})", cost=UNKNOWN)
-of_values("one member", "(a|an|one) ({it:name}|{it:quoted_name})", cost=UNKNOWN)
+for _article, _removal in (
+    ("[all|every|each|any]", "unlist"), ("(a|an|one)", "unlist one"), ("the", "unlist only"),
+):  # fmt: skip
+    of_values(
+        "member",
+        f"{_article} ({{name}}|{{name:quoted_name}})",
+        lambda name, removal=_removal: (name, removal),
+        UNKNOWN,
+    )
 of_values("role", "(a|an|the) ({it:name}|{it:quoted_name}|{it:game_word})")
 of_values(
     "column",

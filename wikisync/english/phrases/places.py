@@ -198,6 +198,7 @@ phrase(
     f"([{{is_pair:all}}] [of] {{owner:its}}|{{is_pair:all}} {_OF_THE}|the) {{noun:RULES}} {_BUT}",
     _subrules,
 )
+phrase("rules", f"(every|each) {{noun:RULE}} {_BUT}", _subrules)
 
 # Parts
 
