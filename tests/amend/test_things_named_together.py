@@ -159,7 +159,8 @@ def test_a_cap_on_what_each_may_hold_applies_to_all(tmp_path, cap):
         tmp_path, RULES.replace(" and cannot exceed 20", f". A Sailor {cap}"), TRACKER
     )
 
-    game.enact("Give every Sailor 4 Gold.")
+    game.enact("Give every Sailor 4 Gold.", code=3)
+    game.enact("Give every Sailor 4 Gold.", "--as", "1=stop at the limit")
 
     assert "| Ash || 8" in game.read("tracker")
     assert "| Birch || 7" in game.read("tracker")

@@ -24,6 +24,15 @@ def game_with(folder, rule, ash, birch):
          "Red, Tan, Ash"),
         (f"{LIST} No Cask leaks. A Keeper cannot keep like Oils together.", ("Red, Tan", "Red"),
          "Red", "Red, Red"),
+        (f"{NUMBER} The fullest that a tank of Oil gets is 40.", ("4", "6"), "39", "41"),
+        ("Each Keeper has two tracked Stores: Wick and Oil. Both are integers from 1 to 8.",
+         ("4", "6"), "8", "9"),
+        ("Each Keeper has a tracked Oil. By age, the Oils are Cod, Rape and Olive.",
+         ("Cod", "Rape"), "Rape", "Tallow"),
+        ("Each Keeper has an Oil, a tracked list of casks where none is ever repeated, not once.",
+         ("Red, Tan", "Red"), "Red", "Red, Red"),
+        ("Each Keeper has an Oil, a tracked list of up to two casks.", ("Red", "Red"), "Red, Tan",
+         "Red, Tan, Ash"),
         ("Each Keeper has a tracked Oil, a word of up to 5 letters.", ("Cod", "Rape"), "Olive",
          "Linseed"),
         ("Each Keeper has a tracked Oil, a phrase of up to 2 words.", ("Cod liver", "Rape"), "Cod",
@@ -68,3 +77,16 @@ def test_a_table_can_give_bounds_and_defaults(tmp_path):
 
     assert game.row("Cedar")["Oil"] == "3"
     assert "an integer of at least 2 and at most 7" in said
+
+
+def test_adding_to_a_list_is_checked_as_setting_it_is(tmp_path):
+    game = game_with(tmp_path, f"{LIST} An Oil must not contain over two.", "Red, Tan", "Red")
+    assert "may rule out Red, Tan, Teal" in game.enact("Add Teal to Ash’s Oil.", code=3).said
+    game.enact("Remove Tan from Ash’s Oil.")
+    assert game.row("Ash")["Oil"] == "Red"
+
+
+def test_nothing_is_lost_at_a_bound_without_asking(tmp_path):
+    game = game_with(tmp_path, "Each Keeper has a tracked Oil, an integer from 0 to 6.", "4", "5")
+    said = game.enact("Transfer 2 Oil from Ash to Birch.", code=3).said
+    assert "Birch's Oil would be 7, but is a non-negative integer of at most 6" in said

@@ -216,13 +216,19 @@ class Effects:
     def _change_list(
         self, holder: str | None, variable: Variable, name: str, operation: str, *, is_named: bool
     ) -> None:
-        held = sum(same_word(each, name) for each in self.state.listed(holder, variable.name))
+        members = self.state.listed(holder, variable.name)
+        others = [each for each in members if not same_word(each, name)]
+        held = len(members) - len(others)
         if not held and operation != "list" and (operation != "unlist" or is_named):
             raise Doubt(f"{whose(holder, variable.name)} has no {name}.")
         if held > 1 and operation == "unlist only":
             reason = f"{whose(holder, variable.name)} has {name} {held} times. Take just one?"
             self.draft.ask(Doubt(reason, answers=["one"]))
-        for _ in range(held if operation == "unlist" else 1):
+        times = held if operation == "unlist" else 1
+        if times:
+            left = held + times if operation == "list" else held - times
+            self.check_write(holder, variable, ", ".join([*others, *[name] * left]))
+        for _ in range(times):
             self.state.change_list(holder, variable, name, adds=operation == "list")
 
     def become(self, instruction: Become) -> None:

@@ -286,9 +286,8 @@ class Planner:
         comparison = Comparison(self.play(pages, Record()), play)
         plan.findings = comparison.news
         if standing := comparison.standing_errors:
-            plan.notes.append(
-                f"The pages already had {len(standing)} error(s): see `wikisync validate`."
-            )
+            errors = f"{len(standing)} error{'s' * (len(standing) > 1)}"
+            plan.notes.append(f"The pages already had {errors}: see `wikisync validate`.")
         if left := comparison.left_on_tracker:
             plan.notes.append(
                 f"No rule now declares {either(left)}. What the tracker shows of that is free "

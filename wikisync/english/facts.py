@@ -16,7 +16,9 @@ UNREAD = "unread"  # the kind of a word that fits no phrase
 _ENDS_A_VALUE = frozenset(
     ", . ; ( ) and which that for when at upon but tracked is defaulting starting initially".split()
 )
-_NO_NAMES = frozenset("the a an each every all no it its this these they their new both".split())
+_NO_NAMES = frozenset(
+    "the a an each every everyone everybody all no it its this these they their new both".split()
+)
 _PLACES = frozenset("gndt gdnt wiki tracker gamestate table column".split())
 _CURRENCIES = "$ £ € ¥ ₤ ¢"
 _FUNCTION_WORDS = _ENDS_A_VALUE | _NO_NAMES - {"new", "all"} | {"or", "be", "may", "of", "them"}
@@ -244,7 +246,8 @@ def _limited_list(most: int, member: str) -> tuple[Fact, ...]:
 
 phrase(
     FACT,
-    "(list|set|collection) of (up to|at most|no more than) {most:count} {member:its name}",
+    "(list|set|collection) of (up to|at most|no more than) {most:count} "
+    "({member:its name}|{member:LOWER})",
     _limited_list,
 )
 

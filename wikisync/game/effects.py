@@ -22,6 +22,7 @@ from wikisync.plan.model import Roll
 
 T = TypeVar("T")
 _STOPS = regex(r"\b(?:instead|capped|is set to|sets it to|excess|is lost|stops? at)\b")
+_STOP = "stop at the limit"
 PARITIES = {"even": 0, "odd": 1}
 
 
@@ -116,7 +117,7 @@ class PlayEffects(Effects):
     ) -> None:
         """Only 0 stops a step by itself. At any other bound, it is not said what happens."""
         kind = variable.type
-        if self.occasion and (kind.minimum or kind.maximum is not None):
+        if kind.minimum or kind.maximum is not None:
             new = self.state.number(holder, variable.name) + by
             if limit is not None:
                 new = min(new, limit) if by > 0 else max(new, limit)
@@ -127,7 +128,7 @@ class PlayEffects(Effects):
                 reason = (
                     f"{whose(holder, variable.name)} would be {new}, but is {kind.description}."
                 )
-                self.draft.ask(Doubt(reason, answers=["stop at the limit"]))
+                self.draft.ask(Doubt(reason, answers=[_STOP], suggested=_STOP))
         super().shift(holder, variable, by, limit)
 
     def is_understood(self, sentence: Sentence) -> bool:

@@ -33,7 +33,7 @@ _CUE_WORDS: dict[Bearing, str] = {
     "maximum": r"max(?<!to a max)(?:imum)?\b|cap(?:ped|s)?\b|ceiling|upper\b|limit(?<!no limit)|"
     r"tops out|highest (?:possible|value)|(?:above|over|exceeds?) \d+.*\b(?:sets?|instead|lost)\b|"
     rf"{_MAY_HOLD}(?:at most|up to|no more than|only \d)|{_MAY_NOT}{_HOLD}|"
-    rf"rang(?:e|es|ing)\b|{_BEYOND}(?:exceed|above|beyond|over|past|(?:more|greater|higher)\b)",
+    rf"rang(?:e|es|ing)\b|{_BEYOND}(?:exceed|above|beyond|over|past|twice|(?:more|greater|higher)\b)",
     "minimum": r"minimum(?<!to a minimum)\b|floor\b|lower (?:bound|limit)|rang(?:e|es|ing)\b|"
     r"lowest (?:possible|value)|(?:below|under) \d+.*\b(?:sets?|instead)\b|"
     rf"{_BEYOND}(?:below|under|negative|(?:less|fewer|lower)\b)",
@@ -46,6 +46,10 @@ OF_PLAY = regex(
     r"^(?:As an?|At any time|Once (?:an?|per|each))\b|\b(?:spend|pay|gain|lose)s?\b|atomic action"
     r"|^(?:If|When|Whenever|While|After)\b(?!.*\b(?:would|joins?|instead|set to)\b)"
 )
+# However they are worded, these may be a variable's bound and its values.
+ENDS_WITH_A_FIGURE = regex(rf"\bis (?:-?\d[\d,]*|{'|'.join(NUMBER_WORDS)})\.?$")
+LISTS_NAMES = regex(r"\b(?:is|are|be):? (?:[A-Z][\w -]*, )+[A-Z]")
+OF_SEVERAL = regex(r"(?:These|They|Both|Each of these)\b")
 _WORD_OR_FIGURE = regex(r"[a-z]+|(?<!\w)-?[0-9]{1,18}(?:,[0-9]{3}){0,5}")
 _REFERS_BACK = regex(
     r"(?:Its?|This|These|They|Their|Both|Each of these|The (?:default|possible|only))\b"
@@ -71,7 +75,8 @@ def may_declare(text: str) -> bool:
 @lru_cache(maxsize=MOST_KEPT)
 def may_remark(text: str) -> bool:
     low = text.lower()
-    return bool(_MAY_REMARK.search(low) or bearings(low)) and not _is_an_order(text)
+    is_shaped_so = ENDS_WITH_A_FIGURE.search(text) or LISTS_NAMES.search(text)
+    return bool(_MAY_REMARK.search(low) or bearings(low) or is_shaped_so) and not _is_an_order(text)
 
 
 @lru_cache(maxsize=MOST_KEPT)

@@ -11,8 +11,11 @@ from wikisync.english.tokens import Names
 from wikisync.gamestate.conventions import Conventions
 from wikisync.gamestate.cues import (
     CUES,
+    ENDS_WITH_A_FIGURE,
+    LISTS_NAMES,
     MOST_KEPT,
     OF_PLAY,
+    OF_SEVERAL,
     SAYS_EACH_HAS,
     bearings,
     figures,
@@ -37,6 +40,7 @@ _LISTS_FOR_EACH = regex(
     r"(?:each|every) (?P<owner>[\w ]+):-?"
 )
 _ONLY_DESCRIBE = frozenset(["who", "whose", "other"])
+_BEARS_ON = {"options": "type", "list": "maximum"}
 _IS_TYPED = ("number", "date", "list", "options", "listed", "special", "minimum", "maximum")
 
 
@@ -140,9 +144,7 @@ def _caught(facts: list[Fact]) -> Iterator[Bearing]:
         elif kind == UNREAD and word == "either":
             yield "type"
         elif kind == UNREAD and word.lower() in GUARDS - _ONLY_DESCRIBE:
-            yield from (
-                each for each in CUES if each == last or (last, each) == ("options", "type")
-            )
+            yield from (each for each in CUES if each == _BEARS_ON.get(last, last))
         last = kind if kind in (*CUES, *_IS_TYPED) else last
 
 
@@ -194,11 +196,11 @@ def _take_in_part(
     said = [x for x in bounds if opens_with_it and (has_figure or any(y.kind == x for y in own))]
     unsettled = {*bearings(sentence.text), *said} - {fact.kind for fact in sure}
     dossier.doubts += [Unclear(x, sentence) for x in sorted(unsettled)]
-    if opens_with_it or not is_named:
+    if opens_with_it or not is_named or ENDS_WITH_A_FIGURE.search(sentence.text):
         used = {x for fact in sure if fact.kind == "default" for x in figures(fact.value.text)}
         dossier.figures += [(x, sentence) for x in figures(sentence.text) if x not in used]
     is_of_values = any(x.kind in (*_IS_TYPED, "page") for x in facts) or " value" in sentence.text
-    if is_of_values or SAYS_EACH_HAS.match(sentence.text):
+    if is_of_values or SAYS_EACH_HAS.match(sentence.text) or LISTS_NAMES.search(sentence.text):
         dossier.hints.append(sentence)
 
 
@@ -243,12 +245,15 @@ def _gathered(
     names = [(name, each) for each in dossiers for name in each.names]
     stems = tuple(key(name).removesuffix("s") for name, _ in names)
     last: list[Dossier] = []
+    beside: list[Dossier] = []  # named in the last declaration, and declared nowhere
     for before, sentence in zip([None, *sentences], sentences, strict=False):
         text = sentence.text
         if sentence in declaring:
             last = declaring[sentence]
-            for other in {names[at][1] for at in _named_in(text, stems)}.difference(last):
+            others = {names[at][1]: None for at in _named_in(text, stems)}
+            for other in (each for each in others if each not in last):
                 other.hints.append(sentence)  # it may be about this one after all
+            beside = [each for each in others if not each.sentences and each not in last]
         elif places := _named_in(text, stems):
             named = list(dict.fromkeys(names[at][1] for at in places))
             opening = text if "tracked" in text.lower() else " ".join(text.split()[:4])
@@ -259,7 +264,8 @@ def _gathered(
                 _take_remark(before, named, is_named=False)
         elif last and _follows(sentence, before) and may_refer_back(text):
             if may_remark(text) or figures(text):
-                _take_remark(sentence, last, is_named=False)
+                also = beside if before in declaring and OF_SEVERAL.match(text) else []
+                _take_remark(sentence, last + also, is_named=False)
         else:
             last = []
     yield from dossiers
