@@ -75,14 +75,13 @@ class Terminal:
                 if word[0] == " ":
                     gap += word
                     continue
-                if word == "\n" or (
-                    gap and at > indent and at + len(gap) + _width(word) > self.columns
-                ):
+                width = _width(word)
+                if word == "\n" or (gap and at > indent and at + len(gap) + width > self.columns):
                     out.append("\n" + " " * indent)
                     at, gap = indent, ""
                 if word != "\n":
                     out.append(gap + self._painted(style, word))
-                    at, gap = at + len(gap) + _width(word), ""
+                    at, gap = at + len(gap) + width, ""
         print("".join(out).rstrip(), file=self.stream)
 
     def heading(self, text: str) -> None:

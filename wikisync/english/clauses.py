@@ -42,13 +42,13 @@ class Clause(NamedTuple):
     def with_role(self, *roles: str, leading: bool | None = None) -> list[Chunk]:
         """With `leading`, only those before its verb, or only those after it."""
         chunks = self.cut.chunks
+        if leading is None:
+            return [x for x in chunks if x.role in roles]
         verb = next(
             (at for at, x in enumerate(chunks) if x.role in ("verb", "whole", "idle")), None
         )
         verb = (0 if self.is_gapped else len(chunks)) if verb is None else verb
-        return [
-            x for at, x in enumerate(chunks) if x.role in roles and leading in (None, at < verb)
-        ]
+        return [x for x in (chunks[:verb] if leading else chunks[verb:]) if x.role in roles]
 
 
 def _frames(action: Action, inventory: str) -> list[Frame]:

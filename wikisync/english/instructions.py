@@ -1,6 +1,7 @@
 """What a sentence can say, as typed values. Frames make these; nothing here acts."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, Literal, TypeVar
 
@@ -420,15 +421,18 @@ class Invoke(Instruction, frozen=True):
     who: Who
 
 
-def parts(value: object) -> Iterator[object]:
+@lru_cache(maxsize=512)  # each instruction is looked through a dozen times
+def parts(value: Hashable) -> tuple[object, ...]:
     """The value, and all that it is made of."""
-    waiting = [value]
+    found: list[object] = []
+    waiting: list[object] = [value]
     while waiting:
-        yield (value := waiting.pop())
-        if isinstance(value, Value):
-            waiting += astuple(value)[::-1]
-        elif isinstance(value, tuple):
-            waiting += value[::-1]
+        found.append(part := waiting.pop())
+        if isinstance(part, Value):
+            waiting += astuple(part)[::-1]
+        elif isinstance(part, tuple):
+            waiting += part[::-1]
+    return tuple(found)
 
 
 def rebuilt(value: T, change: Callable[[Any], Any]) -> T:

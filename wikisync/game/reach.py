@@ -50,7 +50,7 @@ class ReachOfChange(Reach):
         if any(name in low for name in self._names):
             return True
         # A quoted title is read the same whether or not there is such a rule.
-        return any(x in low and x in _QUOTATION.sub("", low) for x in self._titles)
+        return any(x in _QUOTATION.sub("", low) for x in self._titles if x in low)
 
 
 def _stem(name: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import chain
 
 from wikisync import limits
 from wikisync.errors import Doubt
@@ -114,7 +113,9 @@ class Ruleset:
     def checkpoint(self) -> Callable[[], None]:
         """Calling the result puts every rule and line back as it is, as the same objects."""
         rules = [(x, x.parent, x.lines[:], x.subrules[:], x.closing[:]) for x in self.root.walk()]
-        lines = [*(each[0].heading for each in rules), *chain(*(each[2] for each in rules))]
+        lines = [each[0].heading for each in rules]
+        for each in rules:
+            lines += each[2]
         texts = [line.text for line in lines]
 
         def restore() -> None:

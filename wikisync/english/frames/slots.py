@@ -151,7 +151,7 @@ def _is_loose_text(chunk: Chunk) -> bool:
 
 
 def _last_part(chunk: Chunk) -> Part | None:
-    found = (x for x in reversed(list(parts(chunk.value))) if isinstance(x, Part))
+    found = (x for x in reversed(parts(chunk.value)) if isinstance(x, Part))
     return next(found, None)
 
 

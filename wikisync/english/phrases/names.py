@@ -12,6 +12,7 @@ from wikisync.patterns import regex
 _IN_A_NAME = frozenset("a an and of the for on & 's - / to in".split())
 _IN_A_TITLE = _IN_A_NAME | set("at by from is or with as { } [ ] ( ) ! ? , _ * # +".split())
 _OWN_WORDS = frozenset(["KNOWN_VARIABLE", "KNOWN_TERM", "KNOWN_TERMS"])  # that end a name
+_OWN_NOUNS = frozenset("rule text word list line subrule".split())
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _DATE = regex(
     rf"\d{{4}}-\d\d-\d\d|(?:\d\d?(?:\w\w)? (?:of )?{_MONTH}|{_MONTH} \d\d?(?:[a-z]{{2}})?)(?:,? "
@@ -145,8 +146,7 @@ def _tag(chart: Chart, at: int) -> Iterator[Match]:
 def _game_word(chart: Chart, at: int) -> Iterator[Match]:
     """A game's own noun: one that is neither a word of the reader's nor a slip for one."""
     low = chart.lows[at]
-    is_slip = bool({"rule", "text", "word", "list", "line", "subrule"}.intersection(meant_as(low)))
-    if low not in vocabulary() and low not in GUARDS and not is_slip:
+    if low not in vocabulary() and low not in GUARDS and _OWN_NOUNS.isdisjoint(meant_as(low)):
         yield Match(at + 1, low, LOOSE)
     elif low in IDIOM_NOUNS:
         yield Match(at + 1, low, UNKNOWN)
