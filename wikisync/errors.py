@@ -74,10 +74,9 @@ class Conflict(WikisyncError):
     exit_code = 4
     status = "conflict"
 
-    def __init__(self, reason: str, diff: str = "", changes: Iterable[str] = ()) -> None:
+    def __init__(self, reason: str, diff: str = "") -> None:
         super().__init__(reason)
         self.diff = diff
-        self.changes = list(changes)  # what the diff comes to, by rule and by cell
 
 
 def near_matches(wanted: str, known: Iterable[str]) -> list[str]:

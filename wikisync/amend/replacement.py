@@ -105,8 +105,9 @@ def replace(targets: Targets, instruction: Replace) -> None:
 
 def _if_done_before(targets: Targets, place: Place, new: Text, doubt: Doubt) -> Doubt:
     """Where the old words are gone and the new ones are there, a near match is likely those."""
-    is_gone = isinstance(place, Quoted) and doubt.missing == quotations.as_seen(place.text)
-    if not (isinstance(place, Quoted) and is_gone and targets.occurrences(place, new)):
+    if not isinstance(place, Quoted) or doubt.missing != quotations.as_seen(place.text):
+        return doubt
+    if not targets.occurrences(place, new):
         return doubt
     words = quotations.as_seen(new)
     near = [each for each in doubt.near if each not in words and words not in each]

@@ -64,7 +64,7 @@ def _numbered(passages: list[Passage], numbers: Iterator[str]) -> dict[Passage, 
 
 
 def _governs_all(passage: Passage) -> bool:
-    found = list(say.parts(passage.instruction))
+    found = say.parts(passage.instruction)
     rewords_all = not re.search("(rest|remainder) of this", passage.sentence)
     return say.Stop(whole=True) in found or (
         rewords_all and say.RuleRef(pointer="proposal") in found

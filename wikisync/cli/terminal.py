@@ -51,11 +51,15 @@ def discard(stream: TextIO) -> None:
 class Terminal:
     def __init__(self, stream: TextIO) -> None:
         self.stream = stream
-        self._is_terminal = is_terminal = stream.isatty()
+        self._is_terminal = stream.isatty()
         self.has_colour = (
-            is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+            self._is_terminal
+            and not os.environ.get("NO_COLOR")
+            and os.environ.get("TERM") != "dumb"
         )
-        self.columns = min(120, max(40, shutil.get_terminal_size().columns)) if is_terminal else 100
+        self.columns = (
+            min(120, max(40, shutil.get_terminal_size().columns)) if self._is_terminal else 100
+        )
 
     def _painted(self, style: str, text: str) -> str:
         return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if style and text and self.has_colour else text

@@ -117,6 +117,13 @@ def _of_rule(found: Sequence[Change], title: str) -> list[Change]:
     return [each for each, path in zip(found, paths, strict=True) if path & titles]
 
 
+def _if_misspelt(seen: Sequence[Change], player: str, rule: str) -> str:
+    near = near_matches(player, (name for x in seen for name in [x.user, *x.rows]))
+    near += near_matches(rule, (title for x in seen for each in x.rules for title in each.path))
+    others = [f"“{x}”" for x in near if key(x) not in (key(player), key(rule))]
+    return f" Did you mean {either(others)}?" if others else ""
+
+
 def changes(
     session: Planner,
     since: str | int | datetime = "1d",
@@ -134,15 +141,12 @@ def changes(
         timeline.archive.note(f"Only the last {last} of {len(edits)} edits are looked at.")
         latest = {each.page: each for each in [*starts, *edits[:-last]] if each.sha1}
         starts, edits = list(latest.values()), edits[-last:]
-    found = [x for x in replayed(timeline, starts, edits) if title in ("", x.page)]
-    near = near_matches(player, (name for x in found for name in [x.user, *x.rows]))
-    near += near_matches(rule, (title for x in found for each in x.rules for title in each.path))
-    found = _of_rule(found, rule) if rule else found
+    on_page = [x for x in replayed(timeline, starts, edits) if title in ("", x.page)]
+    found = _of_rule(on_page, rule) if rule else on_page
     if player:
         found = [x for x in found if key(player) in map(key, [x.user, *x.rows])]
     if edits and not found:
-        others = [f"“{x}”" for x in near if key(x) not in (key(player), key(rule))]
-        hint = f" Did you mean {either(others)}?" * bool(others)
+        hint = _if_misspelt(on_page, player, rule)
         timeline.archive.note(
             f"None of the {len(edits)} edits in that time fits the filters.{hint}"
         )

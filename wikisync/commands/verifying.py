@@ -124,12 +124,12 @@ class _Enactment:
                 )
 
 
-def _numbers(edits: list[Revision]) -> str:
+def numbers_of(edits: list[Revision]) -> str:
     return ", ".join(str(each.id) for each in edits)
 
 
 def _correcting(edits: list[Revision]) -> str:
-    return f"Correct revision {_numbers(edits)} to agree with the proposal"
+    return f"Correct revision {numbers_of(edits)} to agree with the proposal"
 
 
 def _flags(edits: list[Revision]) -> str:
@@ -229,7 +229,7 @@ def _for(options: Options, *, is_correction: bool) -> Options:
 
 def correction(session: Planner, verdict: Verdict, options: Options = NO_OPTIONS) -> Plan:
     """A plan that puts the differences right on today's pages."""
-    numbers, summary = _numbers(verdict.revisions), _correcting(verdict.revisions)
+    numbers, summary = numbers_of(verdict.revisions), _correcting(verdict.revisions)
 
     def act(play: Play) -> str:
         with play.draft.step(CORRECTING, summary):

@@ -22,7 +22,7 @@ from wikisync.plan.model import Roll
 
 T = TypeVar("T")
 _STOPS = regex(r"\b(?:instead|capped|is set to|sets it to|excess|is lost|stops? at)\b")
-_STOP = "stop at the limit"
+_AT_THE_LIMIT = "stop at the limit"
 PARITIES = {"even": 0, "odd": 1}
 
 
@@ -128,7 +128,7 @@ class PlayEffects(Effects):
                 reason = (
                     f"{whose(holder, variable.name)} would be {new}, but is {kind.description}."
                 )
-                self.draft.ask(Doubt(reason, answers=[_STOP], suggested=_STOP))
+                self.draft.ask(Doubt(reason, answers=[_AT_THE_LIMIT], suggested=_AT_THE_LIMIT))
         super().shift(holder, variable, by, limit)
 
     def is_understood(self, sentence: Sentence) -> bool:

@@ -82,7 +82,7 @@ def _taker(play: Play, action: Action) -> str | None:
 
 
 def _is_about_the_taker(instruction: object) -> bool:
-    found = list(parts(instruction))
+    found = parts(instruction)
     is_of_each = any(isinstance(each, ForEach) for each in found)
     return not is_of_each and any(isinstance(x, Change) and x.cell.who == ACTOR for x in found)
 

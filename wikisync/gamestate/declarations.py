@@ -248,14 +248,15 @@ def _gathered(
     beside: list[Dossier] = []  # named in the last declaration, and declared nowhere
     for before, sentence in zip([None, *sentences], sentences, strict=False):
         text = sentence.text
+        places = _named_in(text, stems)
+        named = list(dict.fromkeys(names[at][1] for at in places)) if places else []
         if sentence in declaring:
             last = declaring[sentence]
-            others = {names[at][1]: None for at in _named_in(text, stems)}
-            for other in (each for each in others if each not in last):
+            others = [each for each in named if each not in last]
+            for other in others:
                 other.hints.append(sentence)  # it may be about this one after all
-            beside = [each for each in others if not each.sentences and each not in last]
-        elif places := _named_in(text, stems):
-            named = list(dict.fromkeys(names[at][1] for at in places))
+            beside = [each for each in others if not each.sentences]
+        elif named:
             opening = text if "tracked" in text.lower() else " ".join(text.split()[:4])
             last = [each for each in named if key(each.name) in opening.lower()]
             if may_remark(text) or may_declare(text) or (last and figures(text)):

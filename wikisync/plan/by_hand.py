@@ -90,7 +90,7 @@ def _account_for(draft: Draft, edit: Edit) -> None:
     change = page_change(edit)
     page = "" if edit.role == "tracker" else None
     for rule in change.rules:
-        draft.did(f"{rule.title}: {'; '.join(rule.what)}", rule.title if page is None else page)
+        draft.did(rule.described(), rule.title if page is None else page)
     for what in change.cells.described():
         draft.did(what, page)
     if not (change.rules or change.has_cells):

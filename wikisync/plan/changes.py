@@ -21,7 +21,7 @@ class PageChange(NamedTuple):
         return bool(self.cells.fields or self.cells.tables)
 
     def described(self) -> list[str]:
-        return [f"{x.title}: {'; '.join(x.what)}" for x in self.rules] + self.cells.described()
+        return [rule.described() for rule in self.rules] + self.cells.described()
 
 
 def page_change(edit: Edit) -> PageChange:

@@ -24,6 +24,9 @@ class RuleChange(NamedTuple):
     path: tuple[str, ...] = ()  # the titles from its section's down to its own
     former: str = ""  # its title before, if that was another
 
+    def described(self) -> str:
+        return f"{self.title}: {'; '.join(self.what)}"
+
 
 PLAIN_MARKS = {"removed": "[-{}-]", "added": "{{+{}+}}"}
 

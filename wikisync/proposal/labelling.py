@@ -165,7 +165,7 @@ class Labeller:
 
     def _may_be_a_rule(self, reading: Reading, text: str) -> bool:
         """It reads as an instruction, but a rule could say it too."""
-        found = list(say.parts(reading.instruction))
+        found = say.parts(reading.instruction)
         if (
             say.RuleRef(pointer="this") in found
             and self.source != "deferred"

@@ -6,6 +6,7 @@ finished exactly once or taken back.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -33,11 +34,16 @@ class Stale(Conflict):
             or f"“{x.base.title}” has its old text again.\n"
             for x in others
         )
-        changes: list[str] = []
-        with suppress(UsageError):  # a page past the limits
-            changes = [what for each in page_changes(list(others)) for what in each.described()]
-        super().__init__(f"{cause} Nothing was saved. Make a new plan.", diff, changes)
-        self.cause = cause
+        super().__init__(f"{cause} Nothing was saved. Make a new plan.", diff)
+        self.cause, self._others = cause, list(others)
+
+    @cached_property
+    def changes(self) -> list[str]:
+        """What the diff comes to, by rule and by cell."""
+        try:
+            return [what for each in page_changes(self._others) for what in each.described()]
+        except UsageError:  # a page past the limits
+            return []
 
 
 class Stuck(Conflict):
