@@ -39,6 +39,26 @@ def game_with(folder, rule, ash, birch):
          "Old cod liver"),
         ("Whichever Oil a Keeper burns is publicly tracked, as Cod or Rape.", ("Cod", "Rape"),
          "Rape", "Olive"),
+        (f"{NUMBER} Wicks are thirsty, so a lamp needs its Oil to stay over 2.", ("4", "6"), "3",
+         "1"),
+        (f"{NUMBER} No Keeper may gain Oil beyond twenty.", ("4", "6"), "19", "21"),
+        (f"{NUMBER} The Oil has a minimum of 3.", ("4", "6"), "3", "2"),
+        (f"{LIST} A cellar has space for three Casks of Oil.", ("Red", "Tan"), "Red, Tan",
+         "Red, Tan, Red, Tan"),
+        (f"{LIST} Coopers make just these Casks, by old custom - Red, Tan and Oak - and sell them.",
+         ("Red", "Tan"), "Oak, Red", "Elm"),
+        ("Each Keeper has a tracked Oil. Lamps burn Cod, Rape or Olive.", ("Cod", "Rape"), "Olive",
+         "Tallow"),
+        ("Each Keeper has a tracked Oil, which is anything but Tar or Pitch.", ("Cod", "Rape"),
+         "Rape", "Tar"),
+        ("Each Keeper has a tracked Oil, which is a word.", ("Cod", "Rape"), "Olive", "Cod liver"),
+        ("Each Keeper has an Oil, which is tracked text. Oils stay inside 8 letters.",
+         ("Linseed", "Rape"), "Olive", "Cod liver"),
+        (f"{NUMBER} A Keeper needs at least one Oil about them.", ("4", "6"), "2", "0"),
+        (f"{LIST} The cellar is small. The rack takes up to three.", ("Red", "Tan"), "Red, Tan",
+         "Red, Tan, Red, Tan"),
+        (f"{LIST} Here is each Cask that exists.\n* Red\n* Tan\n* Oak", ("Red", "Tan"), "Oak",
+         "Elm"),
     ],
 )  # fmt: skip
 def test_a_value_that_the_rule_may_forbid_is_not_saved(tmp_path, rule, shown, allowed, doubted):
@@ -90,3 +110,37 @@ def test_nothing_is_lost_at_a_bound_without_asking(tmp_path):
     game = game_with(tmp_path, "Each Keeper has a tracked Oil, an integer from 0 to 6.", "4", "5")
     said = game.enact("Transfer 2 Oil from Ash to Birch.", code=3).said
     assert "Birch's Oil would be 7, but is a non-negative integer of at most 6" in said
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "A Keeper with at least 9 Oil is Flush.",
+        "A Keeper whose Oil is over nine is Flush.",
+        "A new lamp costs 9 Oil.",
+        "At dusk, the Warden must add 9 to each Keeper's Oil.",
+        "A whale yields 2 Bone and 9 Oil.",
+        "The Oil Price is a publicly tracked integer of at most 9.",
+        "Oil keeps for 9 days.",
+        "As a daily action, a Keeper may trade 9 Oil for a Wick.",
+    ],
+)
+def test_a_threshold_a_price_or_a_time_is_no_bound(tmp_path, sentence):
+    game = game_with(tmp_path, f"{NUMBER} {sentence}", "2", "4")
+    game.run("tracker set Ash Oil 30 --yes")
+    assert game.row("Ash")["Oil"] == "30"
+
+
+@pytest.mark.parametrize(("plural", "singular"), [("Torches", "Torch"), ("Ferries", "Ferry")])
+def test_a_limit_may_name_the_variable_in_the_singular(tmp_path, plural, singular):
+    rule = f"Each Keeper has a tracked list of {plural}. A Keeper cannot own one {singular} twice."
+    tracker = f"{{|\n! Keeper !! {plural}\n|-\n| Ash || Red, Tan\n|}}\n"
+    game = FolderGame(tmp_path, f"= Dynastic Rules =\n== Stores ==\n{rule}\n", tracker)
+    assert "twice" in game.run(f"tracker set Ash {plural} Red,Red --yes", code=3).said
+
+
+@pytest.mark.parametrize("opening", ["The coast has a Fog, which", "The coast's Fog"])
+def test_what_a_single_owner_has_is_the_field_of_that_name(tmp_path, opening):
+    rule = f"{opening} is a publicly tracked integer from 0 to 5."
+    game = FolderGame(tmp_path, f"= Dynastic Rules =\n== Coast ==\n{rule}\n", "Fog: 2\n")
+    assert "at most 5" in game.run("tracker set Fog 6 --yes", code=3).said

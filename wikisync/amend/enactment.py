@@ -18,6 +18,7 @@ from wikisync.amend.titles import spellings, titled
 from wikisync.amend.tracked import Effects
 from wikisync.english import instructions as say
 from wikisync.english.instructions import Condition, Instruction
+from wikisync.english.lexicon import both_numbers
 from wikisync.english.tokens import Names
 from wikisync.errors import ANYTHING, Doubt
 from wikisync.gamestate.roles import Roles
@@ -74,7 +75,7 @@ class Enactment(ABC):
                 names.add("page", name, page.title)
                 names.add("page", page.title)
         for name in variables:
-            for spelling in (name + "s", name.removesuffix("s")):
+            for spelling in both_numbers(name):
                 names.add("variable", spelling, name)
         for name in variables:
             names.add("variable", name)

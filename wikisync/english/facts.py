@@ -222,7 +222,8 @@ _fact(
     "(date|dates|timestamp|date and time|time and date|time [that|at which|when] they "
     "{_:its value})",
 )
-_fact("text", "([flavour|flavor|free] text|string [of text]|word|phrase)")
+_fact("text", "([flavour|flavor|free] text|string [of text]|[word or] phrase)")
+_fact("word", "word")
 _fact("length", "(letters|characters) [long|in length]")  # which is what its bounds are of
 _KIND_OF_LIST = "[ordered|unordered|comma-separated|possibly empty]"
 _OF_MEMBERS = "of [zero or more|any number of|one or more] ({member:its name}|{member:LOWER})"

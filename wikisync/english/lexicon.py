@@ -96,6 +96,13 @@ def _plurals(nouns: str) -> str:
     return "|".join(re.sub("y$", "ie", noun) + "s" for noun in nouns.split("|"))
 
 
+def both_numbers(noun: str) -> list[str]:
+    """It as a singular and as a plural, whichever it is, with itself last."""
+    if noun.endswith("s") and not noun.endswith("ss"):
+        return [noun[:-1], re.sub("ies$", "y", re.sub("(ch|sh|ss|x|o)es$", r"\1", noun)), noun]
+    return [noun + "s", re.sub("y$", "ies", re.sub("(ch|sh|ss|x|o)$", r"\1es", noun)), noun]
+
+
 def _nouns(**nouns: str) -> dict[str, str]:
     return {meaning: f"{words}|{_plurals(words)}" for meaning, words in nouns.items()}
 

@@ -133,7 +133,9 @@ class PlayEffects(Effects):
 
     def is_understood(self, sentence: Sentence) -> bool:
         is_premise = any(premise.match(sentence.text) for premise in self.dynasty.premises)
-        return is_premise or sentence in caps(self.state)
+        if is_premise or sentence in caps(self.state):
+            return True
+        return bool(sentence.line.mark and self.reader.step(sentence.line))
 
     def put(self, holder: str | None, variable: Variable, value: str) -> None:
         if self.occasion and variable.unread and variable.sentence and not variable.doubts:

@@ -1,31 +1,72 @@
-"""The sentences that are not understood, and that may forbid a value."""
+"""The sentences that are not understood, and that may forbid a value.
 
+No list of words can hold every way to state a limit. So any figure or run of names that is said of
+a variable may be one, unless the words round it or the tracker show that it is not.
+"""
+
+import re
 from collections import Counter
 from collections.abc import Iterator
 
+from wikisync.english.lexicon import GUARDS, senses
+from wikisync.gamestate.classes import listed_under
+from wikisync.gamestate.cues import (
+    CUES,
+    NEVER,
+    OF_PLAY,
+    figures,
+    is_an_order,
+    may_refer_back,
+    named_in,
+)
 from wikisync.gamestate.live import Sentence
+from wikisync.gamestate.rulebook import NAME, until_amended
 from wikisync.gamestate.state import Gamestate
-from wikisync.gamestate.values import integer
+from wikisync.gamestate.values import TEXTS, ListOf, ValueType, integer
 from wikisync.gamestate.variables import Variable
-from wikisync.wikitext.members import Members
+from wikisync.patterns import regex
+from wikisync.wikitext.members import Members, is_none
+from wikisync.wikitext.visible import key, plain
+
+_FIGURE = r"(?:(?:at \w+|exactly|\w+ than|over|under|above|below) )?(?:-?\d[\d,]*|\w+)"
+_NO_BOUNDS = (
+    rf"(?:with|(?:result|roll) of) {_FIGURE}",  # a threshold
+    rf"(?:who|whose|if|when|whenever|while|once)\b[^,;]{{0,40}}?\b(?:has|have|is|are) {_FIGURE}",
+    rf"(?:spend|pay|gain|lose|by|per|every) {_FIGURE}",  # what is done
+    r"(?!(?:is|has|as|less|holds|carries|contains|stores|keeps|fits|allows|exceeds) )"
+    r"\w+s \d+(?: \w+,? and \d+)*",  # "yields 2 Oil and 1 Wick"
+    r"\w+ (?:hour|day|week|month|time)s?\b",
+)
+_NO_BOUND = regex(rf'(?i)"[^"]*"|\b(?:{"|".join(_NO_BOUNDS)})')
+_OF_LENGTH = regex(r"\b(?:letter|character|word)s?\b")
+_AFTER_A_MODAL = regex(r"\b(?:must|shall|should|may) (?:then |also )?(\w+)")
+_ONE = rf'(?:an? |the )?"?{NAME}"?'
+_RUN = regex(
+    rf"{_ONE}(?:(?:, {_ONE})*(?:,? (?:and|or) {_ONE})+|(?:, {_ONE}){{2,}}|(?: ?/ ?{_ONE})+)"
+)
 
 
 def against(
     state: Gamestate, holder: str | None, variable: Variable, value: str
 ) -> Iterator[Sentence]:
-    if not (variable.doubts or variable.hints or variable.figures):
-        return
     old = state.written(holder, variable.name)
     bearings = {
         "type": value != variable.default,
         "maximum": _exceeds(variable, value, old),
         "minimum": _exceeds(variable, old, value),
     }
-    yield from (sentence for bearing, sentence in variable.doubts if bearings.get(bearing))
+    for bearing, sentence in variable.doubts:
+        if bearings.get(bearing) and not (bearing == "type" and _lists(sentence, variable, value)):
+            yield sentence
     yield from _figures_reached(state, variable, value)
+    yield from _limits_of_length(state, variable, value)
     # A mere hint at a type yields to a value that the players have voted for, or already use.
-    if not (state.draft.current.label or state.has_precedent(variable, value)):
-        yield from variable.hints
+    if _is_open(variable) and not (
+        state.draft.current.label or state.has_precedent(variable, value)
+    ):
+        hints = [*variable.hints, *_runs_of_values(state, variable)]
+        if not any(_lists(each, variable, value) for each in hints):
+            yield from dict.fromkeys(hints)
 
 
 def _exceeds(variable: Variable, one: str, other: str) -> bool:
@@ -38,15 +79,86 @@ def _exceeds(variable: Variable, one: str, other: str) -> bool:
     return len(one) > len(other)
 
 
+@until_amended
+def _said_of(state: Gamestate, *own: str) -> list[Sentence]:
+    """From each that has one of these names until another is named, but for declarations."""
+    names = (*own, *state.names())
+    read = {each for variable in state.variables for each in variable.sentences}
+    found = []
+    for sentences in state.by_rule.values():
+        is_about = False
+        for before, each in zip([None, *sentences], sentences, strict=False):
+            if named := named_in(each.text, names):
+                is_about = named[0] < len(own)
+            elif before and before.line is not each.line:
+                is_about &= not each.line.mark and may_refer_back(each.text)
+            if is_about and each not in read and not _is_of_play(each.text):
+                found.append(each)
+    return found
+
+
+def _is_of_play(text: str) -> bool:
+    """Of what is done with a value. What may not be done is a limit."""
+    is_a_duty = any(verb in senses() for verb in _AFTER_A_MODAL.findall(text))
+    is_done = is_a_duty or is_an_order(text) or OF_PLAY.search(text)
+    return bool(is_done and not re.search(f"(?i){NEVER}", text))
+
+
+def _size(variable: Variable, value: str) -> int | None:
+    return len(Members(value).names) if variable.type.is_list else integer(value)
+
+
+def _limits_of_length(state: Gamestate, variable: Variable, value: str) -> Iterator[Sentence]:
+    is_text = type(variable.type) in TEXTS and integer(value) is None
+    if is_text and all(len(value) > len(each) for each in state.shown_values(variable)):
+        said = _said_of(state, variable.name)
+        yield from (each for each in said if _OF_LENGTH.search(each.text) and figures(each.text))
+
+
 def _figures_reached(state: Gamestate, variable: Variable, value: str) -> Iterator[Sentence]:
     """A figure may be a bound, unless the tracker already shows values on both sides of it."""
-    new = integer(value)
-    if new is None or not variable.figures:
+    new, kind = _size(variable, value), variable.type
+    known = (_size(variable, x) for x in [*state.shown_values(variable), variable.default or ""])
+    shown = [each for each in known if each is not None]
+    if new is None or not shown or min(shown) <= new <= max(shown):
         return
-    known = [*state.shown_values(variable), variable.default or ""]
-    shown = [x for x in map(integer, known) if x is not None]
-    for figure, sentence in variable.figures:
-        is_above = all(x <= figure <= new and x < new for x in shown)
-        is_below = all(new <= figure <= x and new < x for x in shown)
-        if is_above or is_below:
+    low, high = (max(shown), new) if new > max(shown) else (new, min(shown))
+    for sentence in _said_of(state, variable.name, *variable.aliases):
+        default = integer(variable.default or "") if CUES["default"].search(sentence.text) else None
+        said = figures(_NO_BOUND.sub("", sentence.text))
+        if any(low <= x <= high and x not in (kind.minimum, kind.maximum, default) for x in said):
             yield sentence
+
+
+def _is_open(variable: Variable) -> bool:
+    kind = variable.type
+    return type(kind) is ValueType or (isinstance(kind, ListOf) and not kind.members)
+
+
+def _runs(sentence: Sentence) -> list[set[str]]:
+    """Names in a row: in it, or down the list or table below it."""
+    runs = [re.findall(NAME, run) for run in _RUN.findall(sentence.text)]
+    below = listed_under(sentence) if plain(sentence.line.words).endswith(sentence.text) else []
+    return [set(map(key, run)) for run in [*runs, below] if run]
+
+
+def _runs_of_values(state: Gamestate, variable: Variable) -> Iterator[Sentence]:
+    """Names in a row may be all that it can hold, if said of it or if it now holds one of them."""
+    shown = {x for each in state.shown_values(variable) for x in Members(each).names}
+    noun = variable.type.noun if isinstance(variable.type, ListOf) else ""
+    other_names = {key(each) for each in (*state.names(), *state.row_names())}
+    for sentence in _said_of(state, variable.name, noun):
+        if any(map(other_names.isdisjoint, _runs(sentence))):
+            yield sentence
+    for name in sorted(x for x in shown if not is_none(x) and key(x) not in other_names):
+        for sentence in state.mentioning(name):
+            if any(key(name) in run for run in _runs(sentence)):
+                yield sentence
+
+
+def _lists(sentence: Sentence, variable: Variable, value: str) -> bool:
+    """Whether it has the value among others, and no word that could set that one apart."""
+    members = Members(value).names if variable.type.is_list else [value]
+    words = re.findall(r"[a-z']+", _RUN.sub("", sentence.text).lower())
+    is_plain = GUARDS.difference(["only", "other", "whose"]).isdisjoint(words)
+    return is_plain and any(run.issuperset(map(key, members)) for run in _runs(sentence))

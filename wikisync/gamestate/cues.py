@@ -3,9 +3,10 @@
 import re
 from functools import lru_cache
 
-from wikisync.english.lexicon import NUMBER_WORDS, senses
+from wikisync.english.lexicon import NUMBER_WORDS, both_numbers, senses
 from wikisync.gamestate.variables import Bearing
 from wikisync.patterns import regex
+from wikisync.wikitext.visible import key
 
 MOST_KEPT = 32768  # sentences: each is read again after every amendment
 
@@ -46,9 +47,6 @@ OF_PLAY = regex(
     r"^(?:As an?|At any time|Once (?:an?|per|each))\b|\b(?:spend|pay|gain|lose)s?\b|atomic action"
     r"|^(?:If|When|Whenever|While|After)\b(?!.*\b(?:would|joins?|instead|set to)\b)"
 )
-# However they are worded, these may be a variable's bound and its values.
-ENDS_WITH_A_FIGURE = regex(rf"\bis (?:-?\d[\d,]*|{'|'.join(NUMBER_WORDS)})\.?$")
-LISTS_NAMES = regex(r"\b(?:is|are|be):? (?:[A-Z][\w -]*, )+[A-Z]")
 OF_SEVERAL = regex(r"(?:These|They|Both|Each of these)\b")
 _WORD_OR_FIGURE = regex(r"[a-z]+|(?<!\w)-?[0-9]{1,18}(?:,[0-9]{3}){0,5}")
 _REFERS_BACK = regex(
@@ -57,10 +55,31 @@ _REFERS_BACK = regex(
 
 
 def figures(text: str) -> list[int]:
-    """In digits or in words, but for "one", which is mostly no figure."""
-    words = _WORD_OR_FIGURE.findall(text.lower())
+    """In digits or in words, but "one" is a figure only in a comparison."""
+    words = _WORD_OR_FIGURE.findall(re.sub(r"(?:least|most|than|exactly) one\b", "1", text.lower()))
     spelt = [NUMBER_WORDS[x] for x in words if x in NUMBER_WORDS and x != "one"]
     return spelt + [int(x.replace(",", "")) for x in words if x[-1].isdigit()]
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def named_in(text: str, names: tuple[str, ...]) -> list[int]:
+    """Which of the names it uses, in any case or number. "Oil Price" does not name Oil."""
+    low, found = text.lower(), []
+    for form, places in _forms(names):
+        if form in low:
+            low, times = re.subn(rf"\b{re.escape(form)}\b", "", low)
+            found += places if times else []
+    return sorted(set(found))
+
+
+@lru_cache(maxsize=256)
+def _forms(names: tuple[str, ...]) -> list[tuple[str, list[int]]]:
+    """The longest first, each with the names that it is a form of."""
+    places: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        for form in filter(None, both_numbers(key(name)) if name else ()):
+            places.setdefault(form, []).append(at)
+    return sorted(places.items(), key=lambda each: -len(each[0]))
 
 
 def bearings(text: str) -> list[Bearing]:
@@ -69,14 +88,13 @@ def bearings(text: str) -> list[Bearing]:
 
 @lru_cache(maxsize=MOST_KEPT)
 def may_declare(text: str) -> bool:
-    return bool(SAYS_EACH_HAS.match(text) or _OF_A_VALUE.search(text)) and not _is_an_order(text)
+    return bool(SAYS_EACH_HAS.match(text) or _OF_A_VALUE.search(text)) and not is_an_order(text)
 
 
 @lru_cache(maxsize=MOST_KEPT)
 def may_remark(text: str) -> bool:
     low = text.lower()
-    is_shaped_so = ENDS_WITH_A_FIGURE.search(text) or LISTS_NAMES.search(text)
-    return bool(_MAY_REMARK.search(low) or bearings(low) or is_shaped_so) and not _is_an_order(text)
+    return bool(_MAY_REMARK.search(low) or bearings(low)) and not is_an_order(text)
 
 
 @lru_cache(maxsize=MOST_KEPT)
@@ -84,6 +102,6 @@ def may_refer_back(text: str) -> bool:
     return bool(_REFERS_BACK.match(text) or CUES["default"].search(text.lower()))
 
 
-def _is_an_order(text: str) -> bool:
+def is_an_order(text: str) -> bool:
     first, second, *_ = [*re.sub(r"^(?:\w+: )?(?:If [^,]*, )?", "", text).split(), "", ""]
     return first.lower() in senses() and second not in ("is", "are", "defaults", "starts")

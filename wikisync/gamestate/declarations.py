@@ -6,13 +6,11 @@ from functools import cache, lru_cache
 
 from wikisync.english.declarations import Declared, declared_in, facts_in, in_turn
 from wikisync.english.facts import UNREAD, Fact
-from wikisync.english.lexicon import GUARDS
+from wikisync.english.lexicon import GUARDS, both_numbers
 from wikisync.english.tokens import Names
 from wikisync.gamestate.conventions import Conventions
 from wikisync.gamestate.cues import (
     CUES,
-    ENDS_WITH_A_FIGURE,
-    LISTS_NAMES,
     MOST_KEPT,
     OF_PLAY,
     OF_SEVERAL,
@@ -22,6 +20,7 @@ from wikisync.gamestate.cues import (
     may_declare,
     may_refer_back,
     may_remark,
+    named_in,
 )
 from wikisync.gamestate.dossiers import Dossier
 from wikisync.gamestate.live import Sentence
@@ -57,7 +56,7 @@ def _declared(text: str, special_types: tuple[SpecialType, ...]) -> list[Declare
 def _facts(text: str, variables: tuple[tuple[str, ...], ...]) -> list[Fact]:
     names = Names()
     for known in variables:
-        for spelling in (x for name in known for x in (name + "s", name.removesuffix("s"), name)):
+        for spelling in (x for name in known for x in both_numbers(name)):
             names.add("variable", spelling, known[0])
     return facts_in(text, names)
 
@@ -73,13 +72,6 @@ def _list_lead(text: str) -> re.Match[str] | None:
     return _LEADS_A_LIST.fullmatch(
         found.expand(r"Each \g<owner> has these\g<before>, \g<after>:") if found else text
     )
-
-
-@lru_cache(maxsize=MOST_KEPT)
-def _named_in(text: str, stems: tuple[str, ...]) -> list[int]:
-    low = text.lower()
-    likely = (at for at, stem in enumerate(stems) if stem in low)
-    return [at for at in likely if re.search(rf"\b{re.escape(stems[at])}s?\b", low)]
 
 
 def _candidates(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, str]]:
@@ -166,7 +158,7 @@ def _take_remark(sentence: Sentence, about: list[Dossier], *, is_named: bool) ->
     is_read = not _unread(facts)
     subjects = {fact.about for fact in facts if fact.kind == "reference"}
     if is_read and not subjects and len(about) == 1:  # nothing else could be meant
-        subjects = {fact.about for fact in facts}
+        subjects = {about[0].name}
     for at, dossier in enumerate(about):
         is_subject = dossier.name in subjects or not is_named
         own = [x for x in facts if x.about == dossier.name or (is_subject and not x.about)]
@@ -196,11 +188,8 @@ def _take_in_part(
     said = [x for x in bounds if opens_with_it and (has_figure or any(y.kind == x for y in own))]
     unsettled = {*bearings(sentence.text), *said} - {fact.kind for fact in sure}
     dossier.doubts += [Unclear(x, sentence) for x in sorted(unsettled)]
-    if opens_with_it or not is_named or ENDS_WITH_A_FIGURE.search(sentence.text):
-        used = {x for fact in sure if fact.kind == "default" for x in figures(fact.value.text)}
-        dossier.figures += [(x, sentence) for x in figures(sentence.text) if x not in used]
     is_of_values = any(x.kind in (*_IS_TYPED, "page") for x in facts) or " value" in sentence.text
-    if is_of_values or SAYS_EACH_HAS.match(sentence.text) or LISTS_NAMES.search(sentence.text):
+    if is_of_values or SAYS_EACH_HAS.match(sentence.text):
         dossier.hints.append(sentence)
 
 
@@ -210,6 +199,12 @@ def _stands_alone(default: Fact, facts: list[Fact]) -> bool:
     rest = _unread(later)
     goes_on = _unread(later[:1]) or rest.partition(" ")[0] in ("or", "plus", "minus", "times")
     return bool(default.about) and not (goes_on or bearings(_unread(facts)))
+
+
+def _is_of_each(dossier: Dossier) -> bool:
+    return any(
+        re.search(r"(?i)\b(?:each|every|all|per)\b|^An? |^\w+s ", x.text) for x in dossier.sentences
+    )
 
 
 def _from_the_tracker(dossiers: list[Dossier], labels: Mapping[str, str]) -> list[Dossier]:
@@ -224,11 +219,18 @@ def _from_the_tracker(dossiers: list[Dossier], labels: Mapping[str, str]) -> lis
             unknown.append(Dossier(label, owner, None))
         elif stem in stems and stem not in owned:
             stems[stem].owner = owner
+        elif stem in stems and not owner and not _is_of_each(stems[stem]):
+            stems[stem].owner = ""  # "The town has a Mood"
     return unknown
 
 
 def _follows(sentence: Sentence, before: Sentence | None) -> bool:
     return bool(before and before.rule is sentence.rule and not sentence.line.mark)
+
+
+def _subjects(text: str, named: list[Dossier]) -> list[Dossier]:
+    opening = " ".join(text.split()[:4]).lower()
+    return [each for each in named if key(each.name) in opening]
 
 
 def _gathered(
@@ -243,28 +245,29 @@ def _gathered(
     ]
     dossiers += _from_the_tracker(dossiers, labels)
     names = [(name, each) for each in dossiers for name in each.names]
-    stems = tuple(key(name).removesuffix("s") for name, _ in names)
+    spelt = tuple(name for name, _ in names)
     last: list[Dossier] = []
     beside: list[Dossier] = []  # named in the last declaration, and declared nowhere
     for before, sentence in zip([None, *sentences], sentences, strict=False):
         text = sentence.text
-        places = _named_in(text, stems)
+        places = named_in(text, spelt)
         named = list(dict.fromkeys(names[at][1] for at in places)) if places else []
         if sentence in declaring:
             last = declaring[sentence]
             others = [each for each in named if each not in last]
             for other in others:
                 other.hints.append(sentence)  # it may be about this one after all
+            if subjects := _subjects(text, others):  # "The Tide has a minimum of 2"
+                _take_remark(sentence, subjects, is_named=True)
             beside = [each for each in others if not each.sentences]
         elif named:
-            opening = text if "tracked" in text.lower() else " ".join(text.split()[:4])
-            last = [each for each in named if key(each.name) in opening.lower()]
-            if may_remark(text) or may_declare(text) or (last and figures(text)):
+            last = named if "tracked" in text.lower() else _subjects(text, named)
+            if may_remark(text) or may_declare(text):
                 _take_remark(sentence, named, is_named=True)
             if before and _follows(sentence, before) and _NAMES_THAT.match(text):
                 _take_remark(before, named, is_named=False)
         elif last and _follows(sentence, before) and may_refer_back(text):
-            if may_remark(text) or figures(text):
+            if may_remark(text):
                 also = beside if before in declaring and OF_SEVERAL.match(text) else []
                 _take_remark(sentence, last + also, is_named=False)
         else:

@@ -17,6 +17,7 @@ from wikisync.gamestate.values import (
     OneOf,
     ShortText,
     ValueType,
+    Word,
     integer,
 )
 from wikisync.gamestate.variables import Bearing, SpecialType, Unclear, Variable
@@ -26,9 +27,8 @@ _EMPTY = regex(
     r"(?:an? |the )?(?:being )?(?:empty|blank|unset|nothing|no \w+)(?: \w+)?|(?:\w+ )*none"
 )
 _SAYS_SOMETHING = frozenset(
-    "number date list text length options listed special minimum maximum floor signed optional "
-    "default page "
-    "private alias".split()
+    "number date list text word length options listed special minimum maximum floor signed "
+    "optional default page private alias".split()
 )
 
 
@@ -39,7 +39,6 @@ class Dossier:
         self.facts: list[Fact] = []
         self.doubts: list[Unclear] = []
         self.hints: list[Sentence] = []  # not read in full, and they may say what it holds
-        self.figures: list[tuple[int, Sentence]] = []
         self.unread = ""
 
     def add(self, sentence: Sentence, facts: Iterable[Fact]) -> None:
@@ -102,6 +101,8 @@ class Dossier:
             if "integer" in self.all("number") and not all(integer(x) is not None for x in choices):
                 self._unclear("type", "an integer, and also other values")
             return OneOf([*choices, *[""] * (self.has("optional") or "" in defaults)])
+        if self.has("word"):
+            return Word()
         if not self.has("text") and (
             is_mixed or counts or self.has("number", "minimum", "maximum")
         ):
@@ -135,7 +136,7 @@ class Dossier:
     def _doubt_unused_bounds(self, kind: ValueType) -> None:
         """Such as the length of a text, or the fewest members of a list."""
         unused: list[Bearing] = ["minimum"] if kind.is_list else ["minimum", "maximum"]
-        if kind.is_list or type(kind) is ValueType:
+        if kind.is_list or type(kind) in (ValueType, Word):
             self.doubts += [Unclear(x, self.sentences[-1]) for x in unused if self._bound(x)]
 
     def variable(
@@ -156,7 +157,6 @@ class Dossier:
             self.unread, is_private, tuple(self.sentences), tuple(dict.fromkeys(self.doubts)),
             tuple(self.all("alias")),
             tuple(dict.fromkeys(self.hints)) if is_untyped or is_open_list else (),
-            tuple(self.figures),
         )  # fmt: skip
 
 

@@ -66,7 +66,14 @@ class ShortText(ValueType):
         return text if is_none(text) or self._least <= len(plain(text)) <= self._most else None
 
 
-TEXTS = (ValueType, ShortText)  # the types that nearly any words fit
+class Word(ValueType):
+    description = "one word"
+
+    def spell(self, text: str) -> str | None:
+        return text if len(plain(text).split()) < 2 else None
+
+
+TEXTS = (ValueType, ShortText, Word)  # the types that nearly any words fit
 
 
 class OneOf(ValueType):

@@ -38,4 +38,3 @@ class Variable(NamedTuple):
     doubts: tuple[Unclear, ...] = ()
     aliases: tuple[str, ...] = ()  # other names that the rules give it
     hints: tuple[Sentence, ...] = ()  # not understood, and they may say that it is not free text
-    figures: tuple[tuple[int, Sentence], ...] = ()  # in unread words about it, so perhaps bounds
