@@ -336,9 +336,9 @@ def test_an_unread_sentence_is_not_dropped_if_it_may_say_what_to_do_otherwise(ga
 
 
 @pytest.mark.parametrize(
-    "sentence", ["Give it to Ash.", "Take 1 Gold from every Sailor and give it to Ash."]
+    "sentence", ["Give it to Ash.", "Take 1 Gold from Ash and give it to every Sailor."]
 )
-def test_only_what_was_taken_from_one_row_can_be_handed_on(game, sentence):
+def test_only_what_was_taken_can_be_handed_on_and_only_once(game, sentence):
     assert asked(game, sentence)
 
 

@@ -32,6 +32,18 @@ def game(tmp_path):
         ("Move 3 from Ash’s Gold to Birch’s Gold.", "Gold", "5", "5"),
         ("Move the Tar from Ash’s Pack to Birch’s Pack.", "Pack", "Rope, Rope", "Net, Tar"),
         ("Transfer a Rope from Ash’s Pack to Birch.", "Pack", "Tar, Rope", "Net, Rope"),
+        ("Ash pays Birch 3 Gold.", "Gold", "5", "5"),
+        ("Birch takes 3 Gold from Ash and gains 1 Gold.", "Gold", "5", "6"),
+        ("Ash gives Birch all of their Gold.", "Gold", "0", "10"),
+        ("Each Sailor pays Birch 3 Gold.", "Gold", "5", "5"),
+        ("Ash gives the Tar to Birch.", "Pack", "Rope, Rope", "Net, Tar"),
+        (
+            "Take the Net out of Birch’s Pack and put it in Ash’s.",
+            "Pack",
+            "Tar, Rope, Rope, Net",
+            "",
+        ),
+        ("Swap the Packs of Ash and Birch.", "Pack", "Net", "Tar, Rope, Rope"),
     ],
 )
 def test_whatever_can_be_taken_can_be_moved(game, proposal, column, ash, birch):
@@ -54,3 +66,25 @@ def test_one_of_two_alike_is_not_taken_without_asking(game, proposal):
     game.enact(proposal, "--as", "1=one")
 
     assert game.row("Ash")["Pack"] == "Tar, Rope"
+
+
+def test_a_value_of_the_whole_game_can_pay_and_be_paid(tmp_path):
+    game = FolderGame(tmp_path, RULES, f"Kitty: 1\n{TRACKER}")
+    game.enact("Each Sailor pays 2 Gold into the Kitty. Move 4 Gold from the Kitty to Birch.")
+    assert game.read("tracker").startswith("Kitty: 1\n")
+    assert (game.row("Ash")["Gold"], game.row("Birch")["Gold"]) == ("6", "4")
+
+
+@pytest.mark.parametrize(
+    ("proposal", "said"),
+    [
+        ("Birch pays Ash 3 Gold.", "Birch's Gold is less than 3"),
+        ("Each Sailor with at least 2 Gold pays 1 Gold to Ash and 1 Gold to Birch.", "picks rows"),
+        ("Ash and Birch pay 2 Gold.", "may be meant to take effect"),
+        ("Ash pays Birch -1 Gold.", "may be meant to take effect"),
+        ("Each Sailor gives each other Sailor 1 Gold.", "may be meant to take effect"),
+    ],
+)
+def test_a_payment_that_is_short_or_unclear_is_asked_about(game, proposal, said):
+    assert said in game.enact(proposal, code=3).said
+    assert game.read("tracker") == TRACKER

@@ -78,3 +78,53 @@ def test_the_part_that_a_reader_would_take_is_edited(tmp_path, proposal, old, ne
     game.enact(proposal)
 
     assert game.read("ruleset").strip() == RULES.replace(old, new).strip()
+
+
+HARBOUR = """\
+= Dynastic Rules =
+== Nets ==
+Nets may tear. Nets dry slowly.
+
+The catches are:
+* Cod
+* Eel
+
+== Pots ==
+Pots are small.
+
+Pots may sink.
+"""
+
+
+@pytest.mark.parametrize(
+    ("proposal", "result"),
+    [
+        (
+            "Move the sentence “Nets may tear.” to the end of Pots, as a new paragraph.",
+            "Pots may sink.\n\nNets may tear.",
+        ),
+        (
+            "Between the two paragraphs of Pots, insert:\n\nPots rust.",
+            "small.\n\nPots rust.\n\nPots",
+        ),
+    ],
+)
+def test_a_sentence_can_become_a_paragraph(tmp_path, proposal, result):
+    game = FolderGame(tmp_path, HARBOUR, "")
+    game.enact(proposal)
+    assert result in game.read("ruleset")
+
+
+@pytest.mark.parametrize(
+    ("proposal", "suggested"),
+    [
+        ("In the list in Nets, add “Dab” after “Cod”.", "new"),
+        ("Change “Pots” to “A Pot holds one catch at a time.”", "rule"),
+        ("Move the rule Pots to the end of Nets as a new paragraph.", None),
+    ],
+)
+def test_a_name_that_may_be_a_whole_part_is_asked_about(tmp_path, proposal, suggested):
+    [question] = (
+        FolderGame(tmp_path, HARBOUR, "").enact(proposal, "--json", code=3).json["questions"]
+    )
+    assert question["suggested"] == suggested

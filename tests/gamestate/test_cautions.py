@@ -136,6 +136,7 @@ def test_a_limit_may_name_the_variable_in_the_singular(tmp_path, plural, singula
     rule = f"Each Keeper has a tracked list of {plural}. A Keeper cannot own one {singular} twice."
     tracker = f"{{|\n! Keeper !! {plural}\n|-\n| Ash || Red, Tan\n|}}\n"
     game = FolderGame(tmp_path, f"= Dynastic Rules =\n== Stores ==\n{rule}\n", tracker)
+    game.run(f"tracker set Ash {plural} Red,Oak --yes")
     assert "twice" in game.run(f"tracker set Ash {plural} Red,Red --yes", code=3).said
 
 

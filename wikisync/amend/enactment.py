@@ -126,7 +126,8 @@ class Enactment(ABC):
                 self._amend_on(instruction, page)
 
     def _in_turn(self, several: say.Several) -> None:
-        recounting.check_same_rows(several)
+        if self.draft.has_tracker:
+            recounting.check_same_rows(self.effects, several)
         if several.share_a_verb:
             recounting.check_values_read(self.draft, several)
         targets, acted_on, lines = self.targets, list[Rule](), list[Line]()

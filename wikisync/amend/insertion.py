@@ -249,9 +249,7 @@ class _Insertion:
         ):
             raise Doubt(f"It is unclear whether the text goes before or after {self.found}.")
         wants_block |= bool(line.mark and self.names_a_step and not is_fragment(self.text))
-        is_new_bullet = (
-            line.mark and span.is_whole_lines and self.text.is_block and self.kind == "text"
-        )
+        is_new_bullet = line.mark and span.is_whole_lines and self.kind == "text"
         if (
             is_new_bullet
             and not (wants_block or is_fragment(self.text))

@@ -9,8 +9,10 @@ from itertools import combinations
 
 from wikisync.amend.found import brief
 from wikisync.amend.targets import Targets
+from wikisync.amend.tracked import Effects
 from wikisync.english.instructions import (
     ACTOR,
+    BY_ITS_VALUE,
     Cell,
     Change,
     ForEach,
@@ -71,13 +73,15 @@ def _clashes(together: Several | ForEach) -> Iterator[str]:
     """The variables that one change reads, where another may have just changed them."""
     if isinstance(together, ForEach):  # a row that is named may have had its turn
         changes = _changes(together.then)
-        own = {x.cell.variable for x in changes if x.cell.who == ACTOR}
+        own = {x.variable for change in changes for x in change.cells if x.who == ACTOR}
         read = (cell for x in changes for cell in _cells_read(x))
         yield from (x.variable for x in read if x.who and x.who.names and x.variable in own)
         return
     for earlier, later in combinations(_changes(together), 2):
         for cell in _cells_read(later):
-            if cell.variable == earlier.cell.variable and _may_overlap(cell.who, earlier.cell.who):
+            if any(
+                cell.variable == x.variable and _may_overlap(cell.who, x.who) for x in earlier.cells
+            ):
                 yield cell.variable
 
 
@@ -87,11 +91,12 @@ def check_values_read(draft: Draft, together: Several | ForEach) -> None:
         draft.ask(Doubt(reason, answers=["changed"]))
 
 
-def check_same_rows(several: Several) -> None:
+def check_same_rows(effects: Effects, several: Several) -> None:
     """Rows picked by a value would be picked anew once that value had been changed."""
     changed: set[str] = set()
     for change in _changes(several):
-        test = change.cell.who and change.cell.who.having
-        if test and isinstance(test.left, Cell) and test.left.variable in changed:
-            raise Doubt(f"This picks rows by their {test.left.variable} after changing it.")
-        changed.add(change.cell.variable)
+        for cell in change.cells if changed else ():
+            picked_by = effects.picked_by(cell.who)
+            if names := sorted(picked_by if BY_ITS_VALUE in changed else picked_by & changed):
+                raise Doubt(f"This picks rows by their {names[0]} after changing it.")
+        changed |= {cell.variable for cell in change.cells}

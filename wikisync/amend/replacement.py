@@ -44,11 +44,11 @@ def _resolve(
         if named:
             is_text_too = targets.occurrences(place, place.text)
             reason = f"“{place.text.source}” may be the rule of that name, or just those words."
-            if (prefers_rule and not (is_text_too and place.within)) or targets.draft.ask(
-                Doubt(
-                    reason, answers=["rule", "words"], suggested="words" if is_text_too else "rule"
-                )
-            ) == "rule":
+            is_a_sentence = new and new.source.endswith(".") and len(new.source.split()) > 4
+            likelier = "words" if is_text_too and not is_a_sentence else "rule"
+            doubt = Doubt(reason, answers=["rule", "words"], suggested=likelier)
+            is_clear = prefers_rule and not (is_text_too and place.within)
+            if is_clear or targets.draft.ask(doubt) == "rule":
                 return targets.find(RuleRef(place.text.source, within=place.within))
     if isinstance(place, Part) and (len(place.positions) > 1 or place.every) and prefers_rule:
         return [targets.one(place)]

@@ -18,7 +18,6 @@ from wikisync.english.instructions import (
     Copy,
     Insert,
     Move,
-    Place,
     Position,
     Rename,
     Retag,
@@ -218,8 +217,8 @@ def move(targets: Targets, instruction: Move) -> None:
         if not sections:
             raise Doubt("That is in no section, so it is unclear where it goes. Name a section.")
         parent, before = sections[0], None
-    elif any(each.kind != "rule" for each in found):
-        return _move_part(targets, instruction.place, position)
+    elif instruction.is_paragraph or any(each.kind != "rule" for each in found):
+        return _move_part(targets, instruction, position)
     else:
         parent, before = _destination(targets, position)
     for each in found:
@@ -261,13 +260,16 @@ def _swap_rules(targets: Targets, one: Rule, other: Rule) -> None:
     targets.changed(first, f"Swapped “{first.title}” and “{second.title}”")
 
 
-def _move_part(targets: Targets, place: Place, position: Position) -> None:
-    found = as_one(find_whole(targets, place))
+def _move_part(targets: Targets, instruction: Move, position: Position) -> None:
+    found = as_one(find_whole(targets, instruction.place))
     if found.kind == "text" and (content := edits.content(found.rule)):
         found = Found("passage", prose.span_of(found.rule, content))
     was, lines = str(found), found.span.lines
     if found.kind in ("title", "text", "column", "cell"):
         raise Doubt(f"wikisync cannot move {found}.")
+    is_prose = found.kind != "rule" and all(line.kind == "text" for line in lines)
+    if instruction.is_paragraph and not is_prose:
+        raise Doubt(f"wikisync cannot make a paragraph of {found}.")
     targets.remember(found.rule)
     anchor = targets.one(position.place)
     if found.kind == "row":
@@ -304,7 +306,8 @@ def _move_part(targets: Targets, place: Place, position: Position) -> None:
         text = Text(edits.with_markup(found.span).source, is_block=True)
         edits.cut(found.span)
         kind = "item" if lines[0].mark and found.kind != "sentence" else found.kind
-        insert(targets, Insert(text, "text" if kind == "quoted" else kind, position))
+        kind = "paragraph" if instruction.is_paragraph else "text" if kind == "quoted" else kind
+        insert(targets, Insert(text, kind, position))
     targets.draft.did(f"Moved {was} from “{found.rule.title}”", found.rule.title)
     return targets.remember(anchor.rule, [line for line in lines if line in anchor.rule.lines])
 

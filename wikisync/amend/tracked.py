@@ -3,10 +3,14 @@
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import product
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from wikisync.english.instructions import (
     ACTOR,
+    BY_ITS_VALUE,
     THOSE,
     Amount,
     Arithmetic,
@@ -21,9 +25,11 @@ from wikisync.english.instructions import (
     Members,
     ResetAll,
     Who,
+    rebuilt,
 )
 from wikisync.errors import Doubt
 from wikisync.gamestate import cautions
+from wikisync.gamestate.holding import held_as, listed_as, the_one_that_holds
 from wikisync.gamestate.live import Sentence
 from wikisync.gamestate.state import Gamestate, same_word, whose
 from wikisync.gamestate.values import ListOf, either, integer
@@ -49,6 +55,10 @@ def _whole(text: str) -> int:
     if number is None:
         raise Doubt(f"“{text}” is not a whole number.")
     return number
+
+
+def _of_row(cell: Cell, row: str | None) -> Cell:
+    return Cell(cell.variable, Who((row,), table=cell.who.table) if row and cell.who else None)
 
 
 class Effects:
@@ -109,8 +119,9 @@ class Effects:
         if who.names:
             return [self.state.row(name) for name in who.names]
         excepted = [self.state.row(name) for name in who.excepted]
-        players = self.state.members(who.noun)
-        rows = [x for x in players if x not in excepted and self._meets(x, who.having)]
+        noun, tests = self._described(who)
+        players = [x for x in self.state.members(noun) if x not in excepted]
+        rows = [x for x in players if all(self._meets(x, test) for test in tests)]
         return self._furthest(rows, *who.extreme, is_one=who.is_one) if who.extreme else rows
 
     def _furthest(self, rows: list[str], end: str, name: str, *, is_one: bool) -> list[str]:
@@ -123,9 +134,33 @@ class Effects:
             return tied if answer == "all" else [answer]
         return tied
 
-    def _meets(self, row: str, test: Compare | None) -> bool:
-        if test is None:
-            return True
+    def _described(self, who: Who) -> tuple[str, list[Compare]]:
+        """The kind of row and the tests on it. "Each Cook" and "each Weary Sailor" have one too."""
+        noun, tests = who.noun, list(who.having)
+        adjective, _, head = noun.rpartition(" ")
+        for word, kind in ((noun, "player"), (adjective, head)):
+            if word and not self.state.rosters_of(who.noun) and held_as(self.state, word):
+                noun = kind
+                tests.append(Compare(Cell(BY_ITS_VALUE, ACTOR), "=", Constant(word)))
+                break
+        return noun, [self._with_its_variable(test) for test in tests]
+
+    def picked_by(self, who: Who | None) -> set[str]:
+        """The variables that decide which rows are meant."""
+        lefts = [test.left for test in self._described(who)[1]] if who else []
+        return {each.variable for each in lefts if isinstance(each, Cell | Members)}
+
+    def _with_its_variable(self, test: Compare) -> Compare:
+        match test:
+            case Compare(Cell(name), how, Constant(word)) if name == BY_ITS_VALUE:
+                name, value = the_one_that_holds(self.state, word, is_member=False)
+                return Compare(Cell(name, ACTOR), how, Constant(value, is_quoted=True))
+            case Compare(Members(word, name), how, count) if name == BY_ITS_VALUE:
+                name, value = the_one_that_holds(self.state, word, is_member=True)
+                return Compare(Members(value, name), how, count)
+        return test
+
+    def _meets(self, row: str, test: Compare) -> bool:
         return self._fits(self.text(test.left, row), test.comparator, self.text(test.right, row))
 
     def holders(self, cell: Cell, context: str | None = None) -> list[str | None]:
@@ -182,23 +217,50 @@ class Effects:
     def change(self, change: Change) -> None:
         if change.cell.who and change.cell.who.quantifier != "every":
             raise Doubt("It is unclear which row is meant.")
+        if change.cell.variable == BY_ITS_VALUE:
+            change = self._with_its_list(change)
+        if change.receiver:
+            self._hand_over(change, change.receiver)
+            return
         variable = self.state.variable(change.cell.variable, owned=change.cell.who is not None)
         holders = self.holders(change.cell)
         self._last_changed = [each for each in holders if each] if change.cell.who else None
         with self.state.only_under(change.cell.who.table if change.cell.who else ""):
             self._change_each(change, variable, holders)
 
+    def _with_its_list(self, change: Change) -> Change:
+        word = self.text(change.amount, None)
+        name, member = the_one_that_holds(self.state, word, is_member=True)
+        unsaid = [cell for cell in change.cells if cell.variable == BY_ITS_VALUE]
+        named = rebuilt(change, lambda x: Cell(name, x.who) if x in unsaid else x)
+        return replace(named, amount=Constant(member, is_quoted=True))
+
+    def _hand_over(self, change: Change, receiver: Cell) -> None:
+        is_member = change.operation != "spend"
+        for one, other in product(self.holders(change.cell), self.holders(receiver)):
+            if one is None or one != other or change.cell.variable != receiver.variable:
+                amount = Constant(self.text(change.amount, one), is_quoted=True)
+                self.change(Change(_of_row(change.cell, one), change.operation, amount))
+                self.change(
+                    Change(_of_row(receiver, other), "list" if is_member else "increase", amount)
+                )
+        self._last_changed = None
+
     def _change_each(self, change: Change, variable: Variable, holders: list[str | None]) -> None:
         # Every amount is worked out first, as one may rest on a value that is among those changed.
         known = variable if change.operation == "set" else None
         amounts = [self.text(change.amount, holder, known) for holder in holders]
+        if change.operation == "swap":
+            amounts.reverse()
         for holder, amount in zip(holders, amounts, strict=True):
             if change.was:
                 self._check_old_value(holder, variable, self.text(change.was, holder, variable))
-            if change.operation == "set":
+            if change.operation in ("set", "swap"):
                 self.put(holder, variable, amount)
                 continue
             if "list" in change.operation:
+                if change.operation == "list" and change.amount == Constant(amount):
+                    self._check_whole_name(variable, amount)
                 is_named = not (change.cell.who and change.cell.who.noun)
                 self._change_list(holder, variable, amount, change.operation, is_named=is_named)
                 continue
@@ -212,6 +274,12 @@ class Effects:
         if not self._fits(old := self.value(holder, variable.name), "=", said):
             reason = f"{whose(holder, variable.name)} is {old}, not {said}. Change it even so?"
             self.draft.ask(Doubt(reason, answers=["anyway"]))
+
+    def _check_whole_name(self, variable: Variable, name: str) -> None:
+        """ "Bow and Arrow" may be one thing."""
+        if variable.name not in listed_as(self.state, name):
+            reason = f"“{name}” is in nobody's {variable.name} yet. Is it a whole name by itself?"
+            self.draft.ask(Doubt(reason, answers=["whole"]))
 
     def _change_list(
         self, holder: str | None, variable: Variable, name: str, operation: str, *, is_named: bool
@@ -232,30 +300,8 @@ class Effects:
             self.state.change_list(holder, variable, name, adds=operation == "list")
 
     def become(self, instruction: Become) -> None:
-        """The value must be one that the rules list for a variable, or that its column holds."""
-        state = self.state
-        spellings: dict[str, str] = {}
-        for name in state.names():
-            declared = state.declared(name, owned=True)
-            written = (
-                [state.written(row, name) for row in state.row_names()]
-                if state.rosters_with(name)
-                else []
-            )
-            known = declared.type.choices if declared and declared.type.choices else written
-            if spelt := [each for each in known if same_word(each, instruction.value)]:
-                spellings[name] = spelt[-1]
-        if not spellings:
-            raise Doubt(f"“{instruction.value}” is no value that the rules or the tracker show.")
-        reason = f"“{instruction.value}” is a value of more than one variable. Which is meant?"
-        name = (
-            next(iter(spellings))
-            if len(spellings) == 1
-            else self.draft.ask(Doubt(reason, answers=spellings))
-        )
-        self.change(
-            Change(Cell(name, instruction.who), "set", Constant(spellings[name], is_quoted=True))
-        )
+        name, value = the_one_that_holds(self.state, instruction.value, is_member=False)
+        self.change(Change(Cell(name, instruction.who), "set", Constant(value, is_quoted=True)))
 
     def add_column(self, name: str) -> None:
         variable = self.state.variable(name, owned=True)

@@ -11,6 +11,7 @@ from wikisync.english.frames.changing import handed_over
 from wikisync.english.frames.slots import Context, Unfit
 from wikisync.english.instructions import (
     ACTOR,
+    AS_BEFORE,
     ITS,
     AddColumn,
     AddRule,
@@ -61,11 +62,9 @@ def topic_of(condition: Condition | None) -> Cell | RuleRef | None:
 
 def changed_cell(instruction: Instruction) -> Cell | None:
     """What a later "it" means. After two changes, it could be either."""
-    cells = {
-        x.cell if isinstance(x, Change) else Cell(x.variable)
-        for x in leaves(instruction)
-        if isinstance(x, Change | AddColumn)
-    }
+    found = list(leaves(instruction))
+    cells = {cell for x in found if isinstance(x, Change) for cell in x.cells}
+    cells |= {Cell(x.variable) for x in found if isinstance(x, AddColumn)}
     return cells.pop() if len(cells) == 1 else None
 
 
@@ -172,27 +171,30 @@ def _wrapped(instruction: Instruction, clause: Clause, *, leading: bool) -> Inst
     return instruction
 
 
+def _doer(clause: Clause) -> Who | None:
+    leading = (each.value for each in clause.with_role("who", leading=True))
+    return clause.action.subject or next(leading, None)
+
+
 def _shares_subject(head: Clause, clause: Clause) -> bool:
     """ "Every Sailor gains 1 Oil and loses 1 Wick"."""
     are_stated = head.action.mood == clause.action.mood == "stated"
-    has_own = clause.with_role("who", "cells", "object", "if", leading=True)
-    return (
-        are_stated
-        and bool(head.with_role("who", leading=True))
-        and not has_own
-        and not clause.is_gapped
-    )
+    has_own = _doer(clause) or clause.with_role("cells", "object", "if", leading=True)
+    return bool(are_stated and _doer(head) and not (has_own or clause.is_gapped))
 
 
 def _group(group: list[Clause]) -> Instruction:
     if len(group) == 1 or group[1].is_gapped:
         return _merged(instructions_of(group))
     instructions = [each.instruction for each in group]
-    who = group[0].with_role("who", leading=True)[0].value
+    who = _doer(group[0])
+    assert who
 
     def own(part: object) -> object:
         if isinstance(part, Change) and part.cell.who == who:
             return replace(part, cell=Cell(part.cell.variable, ACTOR))
+        if isinstance(part, Change) and part.receiver and part.receiver.who == who:
+            return replace(part, receiver=Cell(part.receiver.variable, ACTOR))
         return replace(part, who=ACTOR) if isinstance(part, Invoke) and part.who == who else part
 
     together = several([rebuilt(instructions[0], own), *instructions[1:]])
@@ -234,6 +236,19 @@ def _assembled(groups: list[list[Clause]], *, reaches_far: bool) -> Instruction:
     return several(covered + done)
 
 
+def _with_variable_said(instruction: Instruction) -> Instruction:
+    """One that goes unsaid is the only one that the sentence changes."""
+    if AS_BEFORE not in parts(instruction):
+        return instruction
+    changed = [x.cell.variable for x in parts(instruction) if isinstance(x, Change)]
+    if len(set(changed) - {AS_BEFORE}) != 1 or changed[0] == AS_BEFORE:
+        raise Unfit
+    return rebuilt(
+        instruction,
+        lambda x: Cell(changed[0], x.who) if isinstance(x, Cell) and x.variable == AS_BEFORE else x,
+    )
+
+
 def assembled(sequence: Sequence[Clause]) -> Iterator[tuple[Instruction, int, str]]:
     """Each meaning that the clauses can have, with its cost and any doubt about it."""
     try:
@@ -243,7 +258,7 @@ def assembled(sequence: Sequence[Clause]) -> Iterator[tuple[Instruction, int, st
     every = [clause for group in groups for clause in group]
     for reaches_far in (False, True) if len(groups) > 1 else (False,):
         try:
-            instruction = _assembled(groups, reaches_far=reaches_far)
+            instruction = _with_variable_said(_assembled(groups, reaches_far=reaches_far))
         except Unfit:
             continue
         if TAKEN not in parts(instruction):  # or nothing was taken

@@ -54,6 +54,7 @@ class Clause(NamedTuple):
 def _frames(action: Action, inventory: str) -> list[Frame]:
     """A game's templates are whole clauses, and so count among those with no verb."""
     every = ["term"] if action.is_term else senses().get(action.word, [""])
+    every = [sense for sense in every if (sense == "pay") == bool(action.subject)]
     inventory = inventory if inventory == "value_chunk" or action.word else "edit_chunk"
     return [frame for sense in every for frame in FRAMES[sense] if frame.inventory == inventory]
 
@@ -189,5 +190,9 @@ def clauses(cut: Cut, context: Context, previous: Clause | None) -> Iterator[Cla
             for x in previous.with_role("object")
             if getattr(x.value, "is_bare", False)
         ):
-            chunks = Chunk("verb", previous.action), Chunk("member", (name, "unlist")), *cut.chunks
+            chunks = (
+                Chunk("verb", previous.action),
+                Chunk("member", ((name, "unlist"),)),
+                *cut.chunks,
+            )
             yield from clauses(cut._replace(chunks=chunks), context, previous)

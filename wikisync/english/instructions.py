@@ -15,7 +15,7 @@ PartKind = Literal[
 Pointer = Literal["", "this", "that", "same", "it", "new", "ruleset", "page", "proposal", "tested"]
 # A member is taken off a list each time that it is there, once, or only if it is there just once.
 Operation = Literal[
-    "set", "increase", "reduce", "spend", "list", "unlist", "unlist one", "unlist only"
+    "set", "swap", "increase", "reduce", "spend", "list", "unlist", "unlist one", "unlist only"
 ]
 Relation = Literal["in", "start", "end", "before", "after"]
 T = TypeVar("T")
@@ -150,7 +150,7 @@ class Who(Value, frozen=True):
     noun: str = ""
     quantifier: Literal["every", "any", "no"] = "every"
     excepted: tuple[str, ...] = ()
-    having: "Compare | None" = None
+    having: tuple["Compare", ...] = ()  # all of which hold
     at_least: int = 1  # how many "any" stands for
     extreme: tuple[str, str] | None = None  # "highest" or "lowest", and of which variable
     is_one: bool = False  # "the", so that a tie is a question
@@ -159,6 +159,11 @@ class Who(Value, frozen=True):
 
 ACTOR = Who()
 THOSE = Who(noun="those")  # the rows that were last changed
+
+
+# For a variable that goes unsaid.
+AS_BEFORE = "<as before>"  # "Ash's Gold to 1 and Birch's to 2"
+BY_ITS_VALUE = "<by its value>"  # "each Sailor in the Galley", "Ash gains a Rope"
 
 
 class Cell(Value, frozen=True):
@@ -327,6 +332,7 @@ class Retag(Instruction, frozen=True):
 class Move(Instruction, frozen=True):
     place: Place
     position: Position | None  # without one, it becomes a rule of its own in its section
+    is_paragraph: bool = False  # as which it is to stand there
 
 
 class Swap(Instruction, frozen=True):
@@ -377,6 +383,12 @@ class Change(Instruction, frozen=True):
     amount: Amount
     limit: Amount | None = None
     was: Constant | None = None  # what the sentence says that the value is now
+    unit: str = ""  # "Gold", in "take 5 Gold from the Bank"
+    receiver: Cell | None = None  # of what it takes away
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return (self.cell, self.receiver) if self.receiver else (self.cell,)
 
 
 class Become(Instruction, frozen=True):

@@ -37,19 +37,21 @@ VERBS = {
     "strip marker": "remove|strip|delete",
     "carry out": "carry out|follow|execute|perform|apply|obey",
     "set": "set|reset|put|change|become|return|make",
-    "increase": "increase|raise|increment|rise|go up",
+    "increase": "increase|raise|increment|advance|rise|go up",
     "reduce": "reduce|decrease|lower|decrement|fall|drop|go down",
-    "give": "give|grant|award|add|pay",
+    "give": "give|grant|award|add|pay|put",
     "take": "take|subtract|deduct|remove",
-    "gain": "gain|receive|get|lose",
+    "gain": "gain|regain|receive|get|lose",
+    "clear": "clear|empty",
     "scale": "double|triple|halve|multiply|divide",
     "transfer": "transfer|move",
+    "pay": "pay|give|transfer|spend|take|steal",  # with a row as its subject
     "add column": "add|create",
 }
 # Their subject is what changes: "Ash gains 1 Gold", "its Oil falls by 2".
 INTRANSITIVE = frozenset(
-    "gain|receive|get|lose|become|return|reset|increase|rise|go up|decrease|fall|drop|go down|"
-    "double|halve|read".split("|")
+    "gain|regain|receive|get|lose|become|return|reset|increase|rise|go up|decrease|fall|drop|"
+    "go down|double|halve|read".split("|")
 )
 _PARTICIPLES = {
     "make": "made", "give": "given", "take": "taken", "write": "written", "rewrite": "rewritten",
@@ -121,7 +123,7 @@ _PARTS = _nouns(
 CLASSES: dict[str, str | Mapping[Any, str]] = {
     # Orders that no frame reads, so that a sentence that opens with one is asked about.
     "ORDER": "select|choose|pick|roll|randomly|secretly|draw|deal|assign|revert|undo|uphold|fail|"
-    "idle|unidle|blank|clear|empty|wipe|restore|refund|treat|deem|declare|cancel|discard|destroy|"
+    "idle|unidle|blank|wipe|restore|refund|treat|deem|declare|cancel|discard|destroy|"
     "shuffle|generate|initialise|initialize|renumber|reorder|sort|merge|combine|reinstate|end",
     # Things
     "RULE": {"rule": "rule|§", "section": "section", "subrule": _SUBRULE},

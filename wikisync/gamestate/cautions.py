@@ -39,6 +39,7 @@ _NO_BOUNDS = (
 )
 _NO_BOUND = regex(rf'(?i)"[^"]*"|\b(?:{"|".join(_NO_BOUNDS)})')
 _OF_LENGTH = regex(r"\b(?:letter|character|word)s?\b")
+_OF_REPEATS = regex(r"\b(?:twice(?! (?:as|its|the))|more than once|duplicate|repeated)")
 _AFTER_A_MODAL = regex(r"\b(?:must|shall|should|may) (?:then |also )?(\w+)")
 _ONE = rf'(?:an? |the )?"?{NAME}"?'
 _RUN = regex(
@@ -56,7 +57,8 @@ def against(
         "minimum": _exceeds(variable, old, value),
     }
     for bearing, sentence in variable.doubts:
-        if bearings.get(bearing) and not (bearing == "type" and _lists(sentence, variable, value)):
+        allows = _lists if bearing == "type" else _forbids_only_repeats
+        if bearings.get(bearing) and not allows(sentence, variable, value):
             yield sentence
     yield from _figures_reached(state, variable, value)
     yield from _limits_of_length(state, variable, value)
@@ -162,3 +164,10 @@ def _lists(sentence: Sentence, variable: Variable, value: str) -> bool:
     words = re.findall(r"[a-z']+", _RUN.sub("", sentence.text).lower())
     is_plain = GUARDS.difference(["only", "other", "whose"]).isdisjoint(words)
     return is_plain and any(run.issuperset(map(key, members)) for run in _runs(sentence))
+
+
+def _forbids_only_repeats(sentence: Sentence, variable: Variable, value: str) -> bool:
+    """And this list has none."""
+    members = [key(each) for each in Members(value).names]
+    is_of_repeats = _OF_REPEATS.search(sentence.text) and not figures(sentence.text)
+    return bool(variable.type.is_list and is_of_repeats and len(set(members)) == len(members))

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from wikisync.english.frames.slots import Slots, frame, require
 from wikisync.english.instructions import (
     ACTOR,
+    AS_BEFORE,
+    BY_ITS_VALUE,
     AddColumn,
     Amount,
     Arithmetic,
@@ -27,6 +29,7 @@ from wikisync.english.lexicon import senses
 from wikisync.english.phrases.amounts import ALL, ONE, TAKEN, TWO
 
 _VALUES = "value_chunk"
+_FROM, _TO = "from who|from cells|from fund", "to who|to cells|to fund"
 _FACTORS = {"double": TWO, "triple": Constant("3"), "halve": TWO}
 
 
@@ -105,7 +108,7 @@ def _shift(slots: Slots) -> Instruction:
     "give",
     "take",
     "gain",
-    takes="who|gifts|amount|member|to who|from who|to cells|from cells|minimum|maximum",
+    takes=f"who|gifts|amount|member|{_FROM}|{_TO}|minimum|maximum",
     inventory=_VALUES,
 )
 def _give(slots: Slots) -> Instruction:
@@ -116,16 +119,43 @@ def _give(slots: Slots) -> Instruction:
 def _taken_or_given(slots: Slots, *, is_up: bool) -> Instruction:
     operation, way = ("increase", "to") if is_up else ("reduce", "from")
     limit = slots.maybe("maximum" if is_up else "minimum")
-    if member := slots.maybe("member"):
-        name, removal = member
-        listing = "list" if is_up else removal
-        return _changes(slots.one(f"{way} cells"), listing, Constant(name, is_quoted=True))
-    if slots.peek("amount"):
-        return _changes(slots.one(f"{way} cells"), operation, slots.one("amount"), limit)
-    if slots.verb in ("gain", "receive", "get", "lose"):
-        return _gifts(slots.maybe("who") or ACTOR, operation, slots.one("gifts"), limit)
-    who = slots.one("who|to who" if slots.verb != "add" and is_up else f"{way} who")
+    cells: Sequence[Cell] = slots.maybe(f"{way} cells") or ()
+    if members := slots.maybe("member"):
+        cells, is_whole = cells or [Cell(BY_ITS_VALUE, _party(slots, way))], len(members) == 1
+        return several([
+            _changes(cells, "list" if is_up else removal, Constant(name, is_whole))
+            for name, removal in members
+        ])  # fmt: skip
+    if by := slots.maybe("amount"):
+        return _changes(cells or [Cell(AS_BEFORE, _party(slots, way))], operation, by, limit)
+    if fund := slots.maybe(f"{way} fund"):  # "5 Gold from the Bank"
+        gifts = slots.one("gifts")
+        require(
+            not cells
+            and len(gifts) == 1
+            and isinstance(gifts[0][0], Constant)
+            and gifts[0][0] != ALL
+        )
+        return replace(_changes([fund], operation, gifts[0][0], limit), unit=gifts[0][1])
+    require(not cells)
+    who = _party(slots, way)
     return _gifts(who, operation, slots.one("gifts"), limit)
+
+
+def _party(slots: Slots, way: str) -> Who:
+    """Who gets it or gives it up."""
+    is_subject = "gain" in senses()[slots.verb]
+    is_bare = way == "to" and slots.verb not in ("add", "put")
+    who: Who | None = slots.maybe(
+        "who" if is_subject else f"who|{way} who" if is_bare else f"{way} who"
+    )
+    require(who or (is_subject and slots.peek("gifts")))
+    return who or ACTOR
+
+
+@frame("clear", takes="cells", inventory=_VALUES)
+def _clear(slots: Slots) -> Instruction:
+    return _changes(slots.one("cells"), "set", Constant("", is_quoted=True))
 
 
 @frame("scale", takes="cells|who|by|rounding", inventory=_VALUES)
@@ -136,20 +166,32 @@ def _scale(slots: Slots) -> Instruction:
 
 
 def handed_over(taking: Change, receiver: Cell) -> Instruction:
-    """From one row to another, so that nothing is made or lost. Its variable may go unsaid."""
+    """Its variable may go unsaid. With a group on one side, each pays or is paid that much."""
     giver = taking.cell
-    require(all(x.who and len(x.who.names) == 1 for x in (giver, receiver)) and not taking.limit)
-    receiver = Cell(receiver.variable or giver.variable, receiver.who)
-    require(giver != receiver)
-    if taking.operation.startswith("unlist"):  # just one is given, so just one may be taken
-        taken = replace(taking, operation="unlist only") if taking.operation == "unlist" else taking
-        return several([taken, Change(receiver, "list", taking.amount)])
-    require(taking.operation == "reduce")
-    spent = replace(taking, operation="spend")
-    if taking.amount == Cell(giver.variable, ACTOR):  # all, which is counted before it is taken
-        return several([Change(receiver, "increase", giver), spent])
-    require(isinstance(taking.amount, Constant))
-    return several([spent, Change(receiver, "increase", taking.amount)])
+    if receiver.variable == AS_BEFORE:
+        receiver = Cell(taking.unit or giver.variable, receiver.who)
+    require(giver != receiver and not taking.limit and ACTOR not in (giver.who, receiver.who))
+    require(taking.operation == "reduce" or taking.operation.startswith("unlist"))
+    is_fixed = isinstance(taking.amount, Constant) and not taking.amount.text.startswith("-")
+    require(is_fixed or taking.amount == Cell(giver.variable, ACTOR))
+    if receiver.who and _is_a_group(receiver.who):
+        require(receiver.who.noun and not _is_a_group(giver.who))
+        require(taking.operation == "reduce" and is_fixed)
+    # Nothing may be made or lost, so all of the amount must be there, and just one member goes.
+    operation = {"reduce": "spend", "unlist": "unlist only"}.get(taking.operation, taking.operation)
+    cell, receiver = _apart_from(giver, receiver), _apart_from(receiver, giver)
+    return replace(taking, cell=cell, operation=operation, receiver=receiver)
+
+
+def _is_a_group(who: Who | None) -> bool:
+    return bool(who and len(who.names) != 1)
+
+
+def _apart_from(cell: Cell, other: Cell) -> Cell:
+    """Nobody pays themselves, so "each other Sailor" is as "each Sailor"."""
+    if not (cell.who and other.who):
+        return cell
+    return replace(cell, who=replace(cell.who, noun=cell.who.noun.removeprefix("other ")))
 
 
 def _takings(slots: Slots) -> Instruction:
@@ -160,32 +202,71 @@ def _takings(slots: Slots) -> Instruction:
 
 @frame(
     "transfer",
-    takes="gifts|amount|member|all of cells|from who|from cells|to who|to cells",
+    takes=f"gifts|amount|member|all of cells|{_FROM}|{_TO}",
     inventory=_VALUES,
 )
 def _transfer(slots: Slots) -> Instruction:
     receiver = _receiver(slots, "to who")
     takings = [x for x in leaves(_takings(slots)) if isinstance(x, Change)]
+    # "Move 4 Gold from every Sailor to Ash" is clear, and "from Ash and Birch" may be in all.
+    require(not any(each.cell.who and each.cell.who.names[1:] for each in takings))
     return several([handed_over(each, receiver) for each in takings])
 
 
+@frame("pay", takes=f"gifts|member|who|{_FROM}|{_TO}", inventory=_VALUES)
+def _pay(slots: Slots) -> Instruction:
+    subject = slots.action.subject
+    assert subject
+    if slots.verb in ("take", "steal"):
+        require(not subject.names[1:])
+        taken, receiver = _taken_or_given(slots, is_up=False), Cell(AS_BEFORE, subject)
+    elif slots.peek(f"who|{_TO}") and slots.verb != "spend":
+        held = Cell(BY_ITS_VALUE, subject)
+        members = [Change(held, how, Constant(x)) for x, how in slots.maybe("member") or ()]
+        taken = several(members) if members else _gifts(subject, "reduce", slots.one("gifts"))
+        receiver = _receiver(slots, "who|to who")
+    else:
+        require(slots.verb in ("pay", "spend"))
+        spent = leaves(_gifts(subject, "reduce", slots.one("gifts")))
+        return several([replace(each, operation="spend") for each in spent])
+    return several([handed_over(x, receiver) for x in leaves(taken) if isinstance(x, Change)])
+
+
+@frame("swap", takes="cells|with cells", inventory=_VALUES)
+def _swap(slots: Slots) -> Instruction:
+    cells = [*slots.one("cells"), *(slots.maybe("with cells") or ())]
+    names = tuple(name for cell in cells for name in (cell.who.names if cell.who else ()))
+    require(len(set(names)) == len(names) == 2 and len({cell.variable for cell in cells}) == 1)
+    require(all(cell.who and cell.who.names for cell in cells))
+    return Change(Cell(cells[0].variable, Who(names)), "swap", Cell(cells[0].variable, ACTOR))
+
+
+@frame("move", takes="who|to role", inventory=_VALUES)
+def _move_row(slots: Slots) -> Instruction:
+    require(slots.verb in ("move", "promote", "demote", "transfer", "relocate"))
+    return Become(slots.one("who"), slots.one("to role"))
+
+
 def _receiver(slots: Slots, roles: str) -> Cell:
-    receivers: Sequence[Cell] = slots.maybe("to cells") or [Cell("", slots.one(roles))]
-    require(len(receivers) == 1)
+    fund: Cell | None = slots.maybe("to fund")
+    if fund:
+        return fund
+    receivers: Sequence[Cell] = slots.maybe("to cells") or [Cell(AS_BEFORE, slots.one(roles))]
+    require(len(receivers) == 1 and receivers[0].who)
     return receivers[0]
 
 
-@frame("give", takes="taken|who|to who|to cells", inventory=_VALUES)
+@frame("give", takes=f"taken|who|{_TO}", inventory=_VALUES)
 def _hand_on(slots: Slots) -> Instruction:
     slots.one("taken")
-    return Change(_receiver(slots, "who|to who"), "increase", TAKEN)
+    receiver = _receiver(slots, "who|to who")
+    require(not _is_a_group(receiver.who))  # what is taken once cannot go to each
+    return Change(receiver, "increase", TAKEN)
 
 
 @frame("set", "increase", "reduce", takes="cells|old value|to", inventory=_VALUES)
 def _from_one_to_another(slots: Slots) -> Instruction:
     cells, old, new = slots.one("cells"), slots.one("old value"), slots.one("to", Constant)
-    # Without an owner, "raise the Toll from 2 to 3" may well be about a rule's words.
-    require(all(cell.who for cell in cells))
     if "set" not in senses()[slots.verb]:
         require(old.text.isdecimal() and new.text.isdecimal() and len(old.text + new.text) < 19)
         require((int(new.text) > int(old.text)) == ("increase" in senses()[slots.verb]))

@@ -15,10 +15,12 @@ from wikisync.english.instructions import (
     Position,
     Quoted,
     Rename,
+    Replace,
     Retag,
     RuleRef,
     Split,
     Swap,
+    Text,
     inside,
     is_scoped,
     rule_of,
@@ -82,6 +84,8 @@ def _move(slots: Slots) -> Instruction:
     require(not isinstance(first, New))  # in "make a rule X", nothing that exists is named
     places = _sources(slots)
     new: New | None = slots.maybe("object|as|into", New)
+    is_paragraph = new == New("paragraph") and slots.verb in ("move", "relocate")
+    new = None if is_paragraph else new
     require(new.kind in ("rule", "subrule") if new else slots.verb in ("move", "relocate"))
     title = (new and new.title) or slots.maybe("called")
     where = slots.position() if slots.peek("at|in|to") else None
@@ -98,7 +102,7 @@ def _move(slots: Slots) -> Instruction:
     if where is None:
         require(new)
         return several([Move(place, None) for place in places], share_a_verb=True)
-    moves = [Move(*_beside(place, where)) for place in places]
+    moves = [Move(*_beside(place, where), is_paragraph) for place in places]
     return several(moves[::-1] if where.reverses else moves, share_a_verb=True)
 
 
@@ -124,6 +128,9 @@ def _swap(slots: Slots) -> Instruction:
 @frame("rename", takes="object|in|titled")
 def _rename(slots: Slots) -> Instruction:
     named = as_rule(slots.one("object", Place))
+    if isinstance(named, Part) and named.kind == "column" and named.name:
+        [heading] = slots.locate([Quoted(Text(named.name), within=named)])
+        return Replace(((heading, Text(slots.one("titled"))),))
     require(
         isinstance(named, RuleRef) and (slots.verb.startswith("re") or named in (ITS, THAT_RULE))
     )

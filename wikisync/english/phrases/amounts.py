@@ -1,10 +1,15 @@
 """Whose values, which values, and how much: shared by proposals, steps and definitions."""
 
+from functools import partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from wikisync.english.chart import LOOSE, UNKNOWN, phrase
 from wikisync.english.instructions import (
     ACTOR,
+    AS_BEFORE,
+    BY_ITS_VALUE,
     THOSE,
     Amount,
     Arithmetic,
@@ -42,26 +47,53 @@ def _holds(name: str, right: Amount, **comparison: str) -> Compare | None:
     return compared(Cell(name, ACTOR), right, **comparison)
 
 
+def _includes(name: str, listed: str = BY_ITS_VALUE) -> Compare:
+    return Compare(Members(name, listed), "≥", ONE)
+
+
+def _lacks(test: Compare) -> Compare | None:
+    return replace(test, comparator="<") if test.comparator == "≥" else None
+
+
+def _is_one(name: str) -> Compare:
+    """ "Is a Cook", "in the Galley", "on Team Red"."""
+    return Compare(Cell(BY_ITS_VALUE, ACTOR), "=", Constant(name))
+
+
 # "At least 3 Gold", "a Rank of Mate", "no Gold".
 _HOW, _BEYOND = "[{how:COMPARATOR}]", "[{beyond:OR_BEYOND}]"
 phrase("holding", f"{_HOW} {{right:number}} {_BEYOND} {{name:known_variable}}", _holds)
 phrase("holding", f"a|an {{name:known_variable}} [of] {_HOW} {{right:literal}} {_BEYOND}", _holds)
 phrase("holding", "no {name:known_variable}", lambda name: _holds(name, Constant("0")))
-phrase("having", "(with|(who|that) (has|have)) {holding}")
+phrase("had", "{it:holding}")
+phrase("had", "{name:member} in their|its {listed:known_variable}", _includes)
+phrase("had", "a|an {name}", _includes, UNKNOWN)
+phrase("member", "[a|an|the] ({name}|{name:quoted_name})")
+phrase("being", "[a|an] {name}", _is_one)
+phrase("being", "{it:whereabouts}")
+phrase("being", "not {test:being}", lambda test: replace(test, comparator="≠"))
+phrase("whereabouts", "(in|at|on) [the] {name}", _is_one, UNKNOWN)
+phrase("predicate", "((has|have) {it:had}|(is|are) [currently] {it:being})")
+phrase("predicate", "(does not|doesn't|do not|don't) [already|yet] have {test:had}", _lacks)
+phrase("having", "without {test:had}", lambda test: (x := _lacks(test)) and (x,))
+phrase("having", "({it:whereabouts}|{it:whose})", lambda it: (it,))
+phrase("having", "((who|that) {it:predicates}|with {it:had+})")
+phrase("having", "{first:whose} and {rest:having}", lambda first, rest: (first, *rest))
 phrase(
-    "having",
+    "predicates",
+    "{first:predicate} [and {rest:predicates}]",
+    lambda first, rest=(): (first, *rest),
+)
+phrase(
+    "whose",
     f"whose {{name:known_variable}} is [currently] {_HOW} {{right:a measure}} {_BEYOND}",
     _holds,
 )
+phrase("whose", "whose {listed:known_variable} CONTAINS {name:member}", _includes)
+phrase("a measure", "(empty|blank)", Constant("none"))
 phrase("a measure", "({it:literal}|{it:a result})")
 phrase("a measure", "the [current] {variable:known_variable}", Cell)
 phrase("a measure", "(their|its) [own] {name:known_variable}", lambda name: Cell(name, ACTOR))
-phrase(
-    "having",
-    "whose {listed:known_variable} (includes|include|contains|contain) [a|an|the] "
-    "({name}|{name:quoted_name})",
-    lambda listed, name: Compare(Members(name, listed), "≥", ONE),
-)
 
 phrase("row", "{name:known_row}")
 phrase("row", "({name:quoted_name}|{name})", cost=UNKNOWN)
@@ -77,10 +109,14 @@ phrase(
     "{quantifier} [active|non-idle|current] {noun:kind_of_row} [{having}] [{excepted:but_rows}]",
     Who,
 )
+phrase("who", "everyone|everybody [{having}] [{excepted:but_rows}]", partial(Who, noun="player"))
+phrase("who", "(anyone|anybody) {having}", partial(Who, noun="player"))
+phrase("who", "whoever {having:predicates}", partial(Who, noun="player"))
 phrase(
     "who",
-    "everyone|everybody [{excepted:but_rows}]",
-    lambda excepted=(): Who((), "player", "every", excepted),
+    "{noun:name} {having}",
+    lambda noun, having: Who(noun=noun, having=having) if noun.endswith("s") else None,
+    UNKNOWN,
 )
 phrase("who", "[each of|all of|all] those|these {_:kind_of_row}", THOSE)
 phrase("who", "[the] [{_:kind_of_row} CALLED] {names:row+}", Who)
@@ -113,7 +149,7 @@ def _each_one(who: Who) -> Who | None:
 
 
 phrase("all_of", "{who}", _each_one)
-phrase("actor", "(it|they|them|itself|that {_:WORD})", ACTOR)
+phrase("actor", "(it|they|he|she|them|itself|that {_:WORD})", ACTOR)
 phrase("owner", "(their|its|his|her|(that|the) {_:WORD} 's) [own]", ACTOR)
 phrase("owner", "{who} 's")
 phrase("row_s", "{name:known_row} 's")
@@ -137,6 +173,9 @@ phrase(
 phrase(
     "cells", "all {name:known_variable} [VALUE]", lambda name: _cells((name,), Who((), "player"))
 )
+phrase("unsaid", "{name:known_row} 's", lambda name: Cell(AS_BEFORE, Who((name,))), UNKNOWN)
+phrase("cells", "{cell:unsaid}", lambda cell: (cell,))
+phrase("cell", "{cell:unsaid}")
 phrase("cell", "{who:owner} [current] {variable}", Cell)
 phrase("cell", "[the] [current] {variable:known_variable} [VALUE] [of {who}]", Cell)
 
@@ -197,7 +236,8 @@ phrase("value", "{text:LOWER}", lambda text: None if text in GUARDS else Constan
 _MORE = "[more|extra|additional]"
 phrase(
     "gift",
-    f"[an extra|an additional|a further|another] ({{by:number}}|{{by:die}}) {_MORE} {{variable}}",
+    f"[an extra|an additional|a further|another] ({{by:number}}|{{by:die}}) {_MORE} "
+    "[of (their|its|his|her)] {variable}",
     lambda by, variable: (by, variable),
 )
 phrase("gift", f"a|an {_MORE} {{variable:known_variable}}", lambda variable: (ONE, variable))

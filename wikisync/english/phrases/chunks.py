@@ -11,6 +11,7 @@ from wikisync.english.instructions import (
     RULESET,
     THAT_RULE,
     CarryOut,
+    Cell,
     Part,
     Place,
     Quoted,
@@ -20,8 +21,9 @@ from wikisync.english.instructions import (
     Subrules,
     Text,
     Value,
+    Who,
 )
-from wikisync.english.lexicon import GUARDS, INTRANSITIVE, MARKERS, Verb
+from wikisync.english.lexicon import GUARDS, INTRANSITIVE, MARKERS, Verb, senses
 from wikisync.english.phrases.places import PENDING
 
 Mood = Literal["order", "gerund", "stated", "described"]
@@ -39,6 +41,7 @@ class Action(Value, frozen=True):
     mood: Mood = "order"
     is_term: bool = False  # one that the ruleset defines
     variable: str = ""  # of "has their Oil set"
+    subject: Who | None = None  # of "Ash pays"
 
 
 class New(Value, frozen=True):
@@ -159,7 +162,7 @@ common("aside", "{it:reason}")
 # In a clause that edits the ruleset
 
 _A_NEW = "[NEW] [< NEW >] [NEW]"
-_ONE = "(a|an|one|one more|another|its own|their own|{_:count})"
+_ONE = "(a|an|one|another|its own|their own|{_:count} [more])"
 _SOME = f"[{_ONE}|the|these|this] [following] [{{_:count}}] {_A_NEW}"
 _ITS_OWN = "[of its own|of their own]"
 
@@ -236,7 +239,7 @@ of_edits(
     "[[,] (to be|to|so [that] it (is|comes|appears)|placed|placing it|and (place|put) it)] "
     "{it:position}",
 )
-of_edits("as", "as ({it:place}|{it:new})")
+of_edits("as", "as ({it:place}|{it:new} [of its own])")
 of_edits(
     "into",
     "(TO [instead] [be|being|become]|so [that] it is|and make it) {new}",
@@ -263,7 +266,7 @@ _ANNOUNCEMENTS = (
     f"(. its|. the|whose|and its) {_TEXT} [of (the|this) rule] [shall|will|should] (is|be|READS) "
     "[BELOW|the following]",
     "[and] [that|which|. it] [shall|will|should] READS [BELOW|the following]",
-    "([back] to|so as to) [instead|now] (READS|be|become) [instead|as|in full] "
+    "([back] to|so as to) [instead|now] (READS|be|become) [instead|as|[,] in full] "
     "[BELOW|the following [PIECE]]",
     "(so|such) [that] [instead] (it|they) [instead|now] (READS|becomes) [instead] [BELOW]",
     "[worded|defined] BELOW",
@@ -332,7 +335,7 @@ of_edits("order of", "the order|positions of")
 of_edits("quantity", "the QUANTITY (of|for|in) {it:place}")
 phrase(
     "labelled",
-    "[a|an|the] {label:name} of ({cell:quoted_name}|{cell:figure}|{cell:name})",
+    "[a|an|the] {label:name} ([of] {cell:quoted_name}|of ({cell:figure}|{cell:name}))",
     lambda label, cell: f"{label}: {cell}",
 )
 of_edits(
@@ -356,7 +359,7 @@ of_edits("as usual", "with the following HEADING and (BODY|texts)")
 of_edits("keeping", "(keeping|leaving|but not|not including|but keep) [all of] its RULES [intact]")
 of_edits(
     "inclusive",
-    "(and|along with|together with|including) ([all] [of] (its|their)|any) (RULES|PIECE)",
+    "(and|along with|together with|including) ([all] [of] (its|their)|any) (RULE|RULES|PIECE)",
     cost=UNKNOWN,
 )
 of_edits("inclusive", "including [in] [the|their] [rule] (HEADING|plurals)")
@@ -422,22 +425,38 @@ of_values(
         Action(verb.word, "stated", variable=variable) if verb.form == "ed" else None
     ),
 )
+
+
+def _done_by(subject: Who, verb: Verb, each: bool = False) -> Action | None:
+    """ "Ash and Birch pay 4" may be each or in all."""
+    is_clear = len(subject.names) < 2 or each
+    is_payment = verb.form in ("order", "s") and "pay" in senses()[verb.word]
+    return Action(verb.word, "stated", subject=subject) if is_clear and is_payment else None
+
+
+phrase("each", "each", True)
+phrase("payer", "{names:known_row+}", Who)
+phrase("payer", "{who:all_of}", lambda who: who if who.noun else None)
+of_values("verb", "{subject:payer} [{each}] [shall|will] [LEAD] {verb:VERB}", _done_by)
 of_values("who", "({it:all_of}|{it:actor})")
 of_values("taken", "(it|them|the same (amount|number))")
 of_values("gifts", "{it:gift+}")
 of_values("amount", "({it:number}|{it:die}|{it:a result})")
 of_values("amount", "{it:cell}", cost=LOOSE)
-of_values("to", "[back|equal] to [be] {it:value}")
+of_values("to", "[back|equal] to [be [equal to]] {it:value}")
 of_values("value", "{it:value}", cost=LOOSE)
 of_values("to who", "to {it:all_of}")
-of_values("to cells", "to {it:cells}")
+of_values("to cells", "(TO|in) {it:cells}")
+of_values("with cells", "(with|and) {it:cells}")
 of_values("to gifts", "to {it:gift+}")
-of_values("from who", "from {it:all_of}")
-of_values("from cells", "from {it:cells}")
+of_values("from who", "[away] from {it:all_of}")
+of_values("to fund", "TO [the] {variable:known_variable}", Cell)
+of_values("from fund", "(from|out of) [the] {variable:known_variable}", Cell)
+of_values("from cells", "(from|out of) {it:cells}")
 of_values("old value", "from {it:literal}")
 of_values("by", "by {it:amount}")
-of_values("minimum", "to a minimum of {it:amount}")
-of_values("maximum", "to a maximum of {it:amount}")
+of_values("minimum", "[down] to a minimum of {it:amount}")
+of_values("maximum", "[up] to a maximum of {it:amount}")
 of_values("rounding", "{it:rounding}")
 of_values("times", "once", 1)
 of_values("times", "twice", 2)
@@ -446,13 +465,15 @@ of_values("respectively", "to {it:literal+} [,] respectively")
 for _article, _removal in (
     ("[all|every|each|any]", "unlist"), ("(a|an|one)", "unlist one"), ("the", "unlist only"),
 ):  # fmt: skip
-    of_values(
-        "member",
+    phrase(
+        "a member",
         f"{_article} ({{name}}|{{name:quoted_name}})",
         lambda name, removal=_removal: (name, removal),
-        UNKNOWN,
     )
+of_values("member", "{it:a member+}", cost=UNKNOWN)
 of_values("role", "(a|an|the) ({it:name}|{it:quoted_name}|{it:game_word})")
+of_values("role", "{it:name}", cost=UNKNOWN)
+of_values("to role", "TO [the] {it:name}", cost=UNKNOWN)
 of_values(
     "column",
     "(a [new] [TRACKER] column [CALLED|for] {it:variable}|(a|an) [new] {it:variable} column|"

@@ -537,6 +537,9 @@ def _between(place: Place) -> Position | None:
     match place:
         case Part(positions=(first, second)) if second == first + 1:
             return Position("after", replace(place, positions=(first,)))
+        case Part(is_pair=True):
+            one = replace(place, every=False, is_pair=False)
+            return Position("after", replace(one, positions=(1,)), replace(one, positions=(-1,)))
     return None
 
 

@@ -1,0 +1,79 @@
+"""Rows picked by a value, and variables that a sentence leaves unsaid."""
+
+import pytest
+from games import FolderGame
+
+RULES = """\
+= Dynastic Rules =
+== Stores ==
+Each Sailor has a tracked number of Gold. Each Sailor has a Pack, which is a tracked list of Items.
+Each Sailor has a tracked Deck, which is Fore or Aft.
+"""
+TRACKER = """\
+{|
+! Sailor !! Gold !! Pack !! Deck !! Seasick
+|-
+| Ash || 8 || Tar, Rope || Fore || Yes
+|-
+| Birch || 2 || Net || Aft || Yes
+|-
+| Cedar || 5 || - || Aft || No
+|}
+"""
+GOLD = {"Ash": "8", "Birch": "2", "Cedar": "5"}
+
+
+@pytest.fixture
+def game(tmp_path):
+    return FolderGame(tmp_path, RULES, TRACKER)
+
+
+@pytest.mark.parametrize(
+    ("rows", "picked"),
+    [
+        ("every Sailor on the Aft Deck", "Birch Cedar"),
+        ("each Fore Sailor", "Ash"),
+        ("each Seasick Sailor", "Ash Birch"),
+        ("Sailors who are not Seasick", "Cedar"),
+        ("everyone who is Seasick and has less than 5 Gold", "Birch"),
+        ("whoever has the Net in their Pack", "Birch"),
+        ("each Sailor with a Rope", "Ash"),
+        ("each Sailor without a Rope", "Birch Cedar"),
+        ("each Sailor whose Pack is empty", "Cedar"),
+        ("each Sailor with at least 3 Gold and at most 7 Gold", "Cedar"),
+    ],
+)
+def test_rows_are_picked_by_what_they_hold(game, rows, picked):
+    game.enact(f"Set the Gold of {rows} to 0.")
+    assert {x: game.row(x)["Gold"] for x in GOLD} == GOLD | dict.fromkeys(picked.split(), "0")
+
+
+@pytest.mark.parametrize(
+    ("proposal", "row", "column", "value"),
+    [
+        ("Birch gains a Rope and a Tar.", "Birch", "Pack", "Net, Rope, Tar"),
+        ("Empty Ash’s Pack.", "Ash", "Pack", "-"),
+        ("Move Ash to the Aft.", "Ash", "Deck", "Aft"),
+        ("Cedar becomes Seasick.", "Cedar", "Seasick", "Yes"),
+        ("Set Ash’s Gold to 1 and Birch’s to 7.", "Birch", "Gold", "7"),
+        ("Set Birch’s Gold to Cedar’s.", "Birch", "Gold", "5"),
+    ],
+)
+def test_a_variable_that_goes_unsaid_is_the_only_one_that_fits(game, proposal, row, column, value):
+    game.enact(proposal)
+    assert game.row(row)[column] == value
+
+
+@pytest.mark.parametrize(
+    ("proposal", "said"),
+    [
+        ("Every Sailor in Debt gains 1 Gold.", "“Debt” is no value"),
+        ("Give Ash a Sword.", "“Sword” is no value"),
+        ("Add Bow and Arrow to Ash’s Pack.", "Is it a whole name"),
+        ("Set each Fore Sailor’s Deck to Aft and give each Fore Sailor 1 Gold.", "picks rows"),
+        ("Give Ash 2 Gold, set Ash’s Deck to Aft and give Birch 3.", "Question on step 1"),
+    ],
+)
+def test_a_value_that_fits_nothing_or_has_just_changed_is_asked_about(game, proposal, said):
+    assert said in game.enact(proposal, code=3).said
+    assert game.read("tracker") == TRACKER
