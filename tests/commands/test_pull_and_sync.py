@@ -198,7 +198,7 @@ def test_prose_on_the_tracker_and_a_struck_name_are_in_the_preview(game, copy):
     copy.edit("tracker", "| Atoll  ", "| <s>Atoll</s>")
     said = game.run("sync copy --dry-run").said
     assert "+ Mind the reefs." in said
-    assert "Atoll → <s>Atoll</s>" in said
+    assert "Atoll's Island: Atoll → Atoll (idle)" in said
 
 
 def test_the_python_api(game, tmp_path):

@@ -182,6 +182,7 @@ def test_a_rule_and_several_cells_are_edited_and_the_log_shows_them(tab, wiki_ga
     expect(tab.page.locator("#live-diff")).to_contain_text(SCRIPT)
     tab.page.get_by_label("Summary").fill("An odd sky")
     tab.press("Preview")
+    assert "Edit “Weather”" in tab.text("main")
     tab.save()
     tab.go("Game")
     tab.press("Edit the tracker")
@@ -223,7 +224,7 @@ def test_a_rival_edit_stops_the_save_and_a_fresh_preview_keeps_the_answers(tab, 
     rivals = wiki_game.pages
 
     tab.press("Save")
-    assert "changed after this plan was made" in tab.text("[role=alert]")
+    assert "changed after this plan was made. Edited by Rival." in tab.text("[role=alert]")
     assert "The Game: changed" in tab.text("[role=alert] li")
     tab.page.get_by_text("Their exact wikitext").click()
     assert "a vast archipelago" in tab.text("[role=alert] .added")

@@ -130,6 +130,8 @@ def edit(
                     take_in(draft, opening=[excerpt])
             typed = [(excerpt, text)] if excerpt and text and text.strip() else []
             take_in(draft, hand_edits([each.sheet for each, _ in typed], typed))
+            if is_typed and len(step.places) == 1:  # an editor may open any part of the page
+                step.sentence = f"Edit “{step.places[0]}”"
         return _summary(draft, message)
 
     return session.plan(act, options, f"edit {_digest([name, text, options.hand])}")

@@ -22,7 +22,7 @@ from wikisync.plan.draft import Draft
 from wikisync.plan.merge import merge
 from wikisync.plan.model import NEW_PAGE, Edit, HandEdit, Page, Plan, Revision
 from wikisync.proposal.post import read_proposal
-from wikisync.wiki.summaries import token_in
+from wikisync.wiki.summaries import section_and_words, token_in
 from wikisync.wikitext.visible import fold
 
 CORRECTING = "fix"  # the number of the one step of a correction
@@ -51,7 +51,7 @@ def _words(text: str) -> str:
 
 
 def _without_section(summary: str) -> str:
-    return re.sub(r"/\*.*?\*/", "", summary).strip()
+    return section_and_words(summary)[1].strip()
 
 
 def _names(summary: str, title: str) -> bool:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wikisync.plan.matching import Name, align, numbered, out_of_order
-from wikisync.wikitext.rosters import Roster
+from wikisync.wikitext.rosters import Entry, Roster
 from wikisync.wikitext.tracker import Tracker
 
 
 class _Cell(NamedTuple):
     value: str | None
     source: str = ""
+    names_an_idle_row: bool = False
 
 
 _Grid = tuple[list[Name], dict[Name, dict[Name, _Cell]]]
@@ -55,9 +56,10 @@ class TableChange(NamedTuple):
 
     def changed_values(self) -> Iterator[tuple[str, CellChange]]:
         for row in self.rows:
+            name = min(filter(None, row[0]), key=len, default="")  # without what marks it
             for column, cell in zip(self.columns, row, strict=True):
                 if cell.changed and None not in cell:
-                    yield f"{row[0].new}'s {column.new}", cell
+                    yield f"{name}'s {column.new}", cell
 
 
 class TrackerChange(NamedTuple):
@@ -72,13 +74,15 @@ class TrackerChange(NamedTuple):
         return fields + [what for table in self.tables for what in table.described()]
 
 
+def _cells(tracker: Tracker, roster: Roster, entry: Entry) -> list[_Cell]:
+    cells = list(map(_Cell, tracker.row_values(roster, entry), map(tracker.source_of, entry.cells)))
+    return [each._replace(names_an_idle_row=entry.is_idle) for each in cells[:1]] + cells[1:]
+
+
 def _grid(tracker: Tracker, roster: Roster) -> _Grid:
     columns = numbered(roster.columns)
     rows = numbered(entry.name for entry in roster.entries)
-    cells = (
-        map(_Cell, tracker.row_values(roster, entry), map(tracker.source_of, entry.cells))
-        for entry in roster.entries
-    )
+    cells = (_cells(tracker, roster, entry) for entry in roster.entries)
     return columns, {
         x: dict(zip(columns, y, strict=False)) for x, y in zip(rows, cells, strict=True)
     }
@@ -90,7 +94,9 @@ def _fields(tracker: Tracker) -> dict[Name, str]:
 
 
 def _cell_change(old: _Cell, new: _Cell) -> CellChange:
-    """A change of markup alone, such as striking a name out, is shown as its source."""
+    """A change of markup alone is shown as its source, unless it idles or unidles a row."""
+    if old.value == new.value and old.names_an_idle_row != new.names_an_idle_row:
+        return CellChange(*(f"{x.value}{' (idle)' * x.names_an_idle_row}" for x in (old, new)))
     if old.value == new.value and old.source != new.source:
         return CellChange(old.source, new.source)
     return CellChange(old.value, new.value)

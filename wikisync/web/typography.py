@@ -3,11 +3,11 @@
 from markupsafe import Markup, escape
 
 from wikisync.patterns import regex
+from wikisync.wiki.summaries import section_and_words
 
 _CODE = regex(r"`([^`\n]+)`")
 _EMPHASIS = regex(r"(?<![\w'])('{2,3}|'{5})([^'\s](?:(?!'').)*?)(?<!\s)\1(?![\w'])")
 _TAGS = {2: "<i>{}</i>", 3: "<b>{}</b>", 5: "<b><i>{}</i></b>"}
-_SECTION = regex(r"^/\* (.+?) \*/ *")
 _BULLETS = regex(r"\*+ *")
 
 
@@ -27,7 +27,8 @@ def emphasised(wikitext: str) -> Markup:
 
 def edit_summary(text: str) -> str:
     """With the section that it names shown as MediaWiki shows it."""
-    return _SECTION.sub(r"→\1: ", text).removesuffix(": ")
+    section, words = section_and_words(text)
+    return f"→{section}: {words}".removesuffix(": ") if section else words
 
 
 def without_bullets(line: str) -> tuple[int, str]:

@@ -51,3 +51,6 @@ class Wiki(Protocol):
 
     def has_other_save(self, base: Page, token: str) -> bool:
         """Whether some other wikisync has edited the page since this revision."""
+
+    def editors_since(self, base: Page) -> list[str]:
+        """Who has edited the page since this revision, as far as is kept."""

@@ -81,5 +81,8 @@ class Folder:
             return None
         raise Conflict(f"Later edits hide whether “{base.title}” was saved.")
 
+    def editors_since(self, base: Page) -> list[str]:
+        return []
+
     def has_other_save(self, base: Page, token: str) -> bool:
         return False

@@ -236,6 +236,9 @@ class MediaWiki:
         tokens = (token_in(edit.get("comment", "")) for edit in self._edits_since(base)[0])
         return any(each and not each.startswith(token) for each in tokens)
 
+    def editors_since(self, base: Page) -> list[str]:
+        return [edit["user"] for edit in self._edits_since(base)[0] if "user" in edit]
+
 
 def _made_on(base: Page, parent: int) -> Landing:
     return Landing(parent != base.revision, parent)

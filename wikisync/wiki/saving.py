@@ -66,7 +66,7 @@ def save(plan: Plan, wiki: Wiki, store: Store) -> Saved:
     taken_back = "".join(f" “{edit.base.title}” was taken back." for edit in job.written)
     cause = f"{job.failure}{taken_back}"
     if isinstance(job.failure, Conflict):
-        raise Stale(cause, _changes(wiki, plan, [job.unwritten[0].base.title]))
+        raise _overtaken(cause, wiki, plan, [job.unwritten[0].base.title])
     raise OutsideError(f"{cause} Nothing was saved.")
 
 
@@ -76,7 +76,7 @@ def check_fresh(plan: Plan, revisions: Mapping[str, int], wiki: Wiki, store: Sto
         raise Conflict(f"This plan was saved already, as save {done[0].id} at {done[0].time}.")
     if changed := [x for x, revision in plan.read.items() if revisions.get(x) != revision]:
         cause = f"{quoted(changed)} changed after this plan was made."
-        raise Stale(cause, _changes(wiki, plan, changed))
+        raise _overtaken(cause, wiki, plan, changed)
     if store.record().public() != plan.record_before.public():
         raise Stale("The game's record changed after this plan was made.")
 
@@ -114,16 +114,17 @@ def quoted(titles: Iterable[str]) -> str:
     return " and ".join(f"“{title}”" for title in titles)
 
 
-def _changes(wiki: Wiki, plan: Plan, titles: list[str]) -> list[Edit]:
-    """What others have done to these pages since the plan read them, as far as can be told."""
-    known, found = {edit.base.title: edit for edit in plan.edits}, []
+def _overtaken(cause: str, wiki: Wiki, plan: Plan, titles: list[str]) -> Stale:
+    """With who has done what to these pages since the plan read them, as far as can be told."""
+    known, found, editors = {edit.base.title: edit for edit in plan.edits}, [], set[str]()
     with suppress(WikisyncError):  # the conflict is the news, with or without its diff
         for title, page in wiki.read(titles).items():
             if title in known:
                 found.append(replace(known[title], text=page.text))
             elif (old := wiki.old_text(plan.read[title])) is not None:
                 found.append(Edit("other", Page(title, plan.read[title], old), page.text))
-    return found
+        editors = {name for edit in found for name in wiki.editors_since(edit.base)}
+    return Stale(cause + f" Edited by {', '.join(sorted(editors))}." * bool(editors), found)
 
 
 def _reversed(edit: Edit) -> Edit:

@@ -9,7 +9,8 @@ _CHARACTERS = 480  # MediaWiki cuts at 500, which would lose the token
 _MARKUP = regex(r"\[(?=\[)|\](?=\])|/(?=\*)|\*(?=/)|&(?=#?\w+;)")
 _WORD_JOINER = "\u2060"  # shows as nothing
 _TOKEN = regex(r"\(wikisync ([\w ]+)\)$")
-_SIGNED = regex(rf"(?:/\* .*? \*/ )?(.*?)(?: \(job (\w+)(?:, (\d+) of (\d+))?\))? {_TOKEN.pattern}")
+_SECTION = regex(r"/\*\s*(.*?)\s*\*/ *")
+_SIGNED = regex(rf"(.*?)(?: \(job (\w+)(?:, (\d+) of (\d+))?\))? {_TOKEN.pattern}")
 TAKING_BACK = "Take back the unfinished: "
 UNDOING = "Undo: "
 
@@ -51,8 +52,14 @@ class SignedEdit(NamedTuple):
     summary: Summary
 
 
+def section_and_words(summary: str) -> tuple[str, str]:
+    """MediaWiki opens the summary of an edit to one section with its title."""
+    found = _SECTION.match(summary)
+    return (found[1], summary[found.end() :]) if found else ("", summary)
+
+
 def read_summary(text: str) -> Summary | None:
-    if not (found := token_in(text) and _SIGNED.fullmatch(text)):
+    if not (found := token_in(text) and _SIGNED.fullmatch(section_and_words(text)[1])):
         return None
     words, job, number, count, token = found.groups("")
     return Summary(words, token, "", job, (int(number or 1), int(count or 1)))
