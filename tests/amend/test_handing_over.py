@@ -36,6 +36,7 @@ def game(tmp_path):
         ("Birch takes 3 Gold from Ash and gains 1 Gold.", "Gold", "5", "6"),
         ("Ash gives Birch all of their Gold.", "Gold", "0", "10"),
         ("Each Sailor pays Birch 3 Gold.", "Gold", "5", "5"),
+        ("Birch receives 3 Gold from Ash.", "Gold", "5", "5"),
         ("Ash gives the Tar to Birch.", "Pack", "Rope, Rope", "Net, Tar"),
         (
             "Take the Net out of Birch’s Pack and put it in Ash’s.",
@@ -81,6 +82,7 @@ def test_a_value_of_the_whole_game_can_pay_and_be_paid(tmp_path):
         ("Birch pays Ash 3 Gold.", "Birch's Gold is less than 3"),
         ("Each Sailor with at least 2 Gold pays 1 Gold to Ash and 1 Gold to Birch.", "picks rows"),
         ("Ash and Birch pay 2 Gold.", "may be meant to take effect"),
+        ("Birch gains 1 Gold from Ash.", "may be meant to take effect"),
         ("Ash pays Birch -1 Gold.", "may be meant to take effect"),
         ("Each Sailor gives each other Sailor 1 Gold.", "may be meant to take effect"),
     ],

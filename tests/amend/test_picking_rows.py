@@ -52,6 +52,8 @@ def test_rows_are_picked_by_what_they_hold(game, rows, picked):
     ("proposal", "row", "column", "value"),
     [
         ("Birch gains a Rope and a Tar.", "Birch", "Pack", "Net, Rope, Tar"),
+        ("A Sailor on the Aft Deck gains 1 Gold.", "Cedar", "Gold", "6"),
+        ("Remove the Net from every Sailor’s Pack.", "Birch", "Pack", "-"),
         ("Empty Ash’s Pack.", "Ash", "Pack", "-"),
         ("Move Ash to the Aft.", "Ash", "Deck", "Aft"),
         ("Cedar becomes Seasick.", "Cedar", "Seasick", "Yes"),
@@ -68,6 +70,7 @@ def test_a_variable_that_goes_unsaid_is_the_only_one_that_fits(game, proposal, r
     ("proposal", "said"),
     [
         ("Every Sailor in Debt gains 1 Gold.", "“Debt” is no value"),
+        ("Give 1 Gold to a Sailor on the Aft Deck.", "Birch and Cedar fit that. Who is meant?"),
         ("Give Ash a Sword.", "“Sword” is no value"),
         ("Add Bow and Arrow to Ash’s Pack.", "Is it a whole name"),
         ("Set each Fore Sailor’s Deck to Aft and give each Fore Sailor 1 Gold.", "picks rows"),

@@ -127,7 +127,7 @@ class Enactment(ABC):
 
     def _in_turn(self, several: say.Several) -> None:
         if self.draft.has_tracker:
-            recounting.check_same_rows(self.effects, several)
+            recounting.check_same_rows(self.state, several)
         if several.share_a_verb:
             recounting.check_values_read(self.draft, several)
         targets, acted_on, lines = self.targets, list[Rule](), list[Line]()

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
 
+from wikisync.amend import unsaid
 from wikisync.amend.found import brief
 from wikisync.amend.targets import Targets
-from wikisync.amend.tracked import Effects
 from wikisync.english.instructions import (
     ACTOR,
     BY_ITS_VALUE,
@@ -25,6 +25,7 @@ from wikisync.english.instructions import (
     rule_of,
 )
 from wikisync.errors import Doubt
+from wikisync.gamestate.state import Gamestate
 from wikisync.plan.draft import Draft
 from wikisync.wikitext import prose
 
@@ -91,12 +92,12 @@ def check_values_read(draft: Draft, together: Several | ForEach) -> None:
         draft.ask(Doubt(reason, answers=["changed"]))
 
 
-def check_same_rows(effects: Effects, several: Several) -> None:
+def check_same_rows(state: Gamestate, several: Several) -> None:
     """Rows picked by a value would be picked anew once that value had been changed."""
     changed: set[str] = set()
     for change in _changes(several):
         for cell in change.cells if changed else ():
-            picked_by = effects.picked_by(cell.who)
+            picked_by = unsaid.picked_by(state, cell.who)
             if names := sorted(picked_by if BY_ITS_VALUE in changed else picked_by & changed):
                 raise Doubt(f"This picks rows by their {names[0]} after changing it.")
         changed |= {cell.variable for cell in change.cells}

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from itertools import product
 from typing import TypeVar
 
-from msgspec.structs import replace
-
+from wikisync.amend import unsaid
 from wikisync.english.instructions import (
     ACTOR,
     BY_ITS_VALUE,
@@ -25,11 +24,9 @@ from wikisync.english.instructions import (
     Members,
     ResetAll,
     Who,
-    rebuilt,
 )
 from wikisync.errors import Doubt
 from wikisync.gamestate import cautions
-from wikisync.gamestate.holding import held_as, listed_as, the_one_that_holds
 from wikisync.gamestate.live import Sentence
 from wikisync.gamestate.state import Gamestate, same_word, whose
 from wikisync.gamestate.values import ListOf, either, integer
@@ -119,46 +116,21 @@ class Effects:
         if who.names:
             return [self.state.row(name) for name in who.names]
         excepted = [self.state.row(name) for name in who.excepted]
-        noun, tests = self._described(who)
+        noun, tests = unsaid.tests_of(self.state, who)
         players = [x for x in self.state.members(noun) if x not in excepted]
         rows = [x for x in players if all(self._meets(x, test) for test in tests)]
-        return self._furthest(rows, *who.extreme, is_one=who.is_one) if who.extreme else rows
+        rows = self._furthest(rows, *who.extreme) if who.extreme else rows
+        if who.is_one and who.quantifier == "every" and len(rows) > 1:
+            how = "tie for the {} {}".format(*who.extreme) if who.extreme else "fit that"
+            reason = f"{either(rows, 'and')} {how}. Who is meant?"
+            answer = self.draft.ask(Doubt(reason, answers=[*rows, "all"]))
+            return rows if answer == "all" else [answer]
+        return rows
 
-    def _furthest(self, rows: list[str], end: str, name: str, *, is_one: bool) -> list[str]:
+    def _furthest(self, rows: list[str], end: str, name: str) -> list[str]:
         values = {row: self.number(Cell(name, ACTOR), row) for row in rows}
         best = (max if end == "highest" else min)(values.values(), default=0)
-        tied = [row for row in rows if values[row] == best]
-        if is_one and len(tied) > 1:
-            reason = f"{either(tied, 'and')} tie for the {end} {name}. Who is meant?"
-            answer = self.draft.ask(Doubt(reason, answers=[*tied, "all"]))
-            return tied if answer == "all" else [answer]
-        return tied
-
-    def _described(self, who: Who) -> tuple[str, list[Compare]]:
-        """The kind of row and the tests on it. "Each Cook" and "each Weary Sailor" have one too."""
-        noun, tests = who.noun, list(who.having)
-        adjective, _, head = noun.rpartition(" ")
-        for word, kind in ((noun, "player"), (adjective, head)):
-            if word and not self.state.rosters_of(who.noun) and held_as(self.state, word):
-                noun = kind
-                tests.append(Compare(Cell(BY_ITS_VALUE, ACTOR), "=", Constant(word)))
-                break
-        return noun, [self._with_its_variable(test) for test in tests]
-
-    def picked_by(self, who: Who | None) -> set[str]:
-        """The variables that decide which rows are meant."""
-        lefts = [test.left for test in self._described(who)[1]] if who else []
-        return {each.variable for each in lefts if isinstance(each, Cell | Members)}
-
-    def _with_its_variable(self, test: Compare) -> Compare:
-        match test:
-            case Compare(Cell(name), how, Constant(word)) if name == BY_ITS_VALUE:
-                name, value = the_one_that_holds(self.state, word, is_member=False)
-                return Compare(Cell(name, ACTOR), how, Constant(value, is_quoted=True))
-            case Compare(Members(word, name), how, count) if name == BY_ITS_VALUE:
-                name, value = the_one_that_holds(self.state, word, is_member=True)
-                return Compare(Members(value, name), how, count)
-        return test
+        return [row for row in rows if values[row] == best]
 
     def _meets(self, row: str, test: Compare) -> bool:
         return self._fits(self.text(test.left, row), test.comparator, self.text(test.right, row))
@@ -218,7 +190,7 @@ class Effects:
         if change.cell.who and change.cell.who.quantifier != "every":
             raise Doubt("It is unclear which row is meant.")
         if change.cell.variable == BY_ITS_VALUE:
-            change = self._with_its_list(change)
+            change = unsaid.with_its_list(self.state, change)
         if change.receiver:
             self._hand_over(change, change.receiver)
             return
@@ -227,13 +199,6 @@ class Effects:
         self._last_changed = [each for each in holders if each] if change.cell.who else None
         with self.state.only_under(change.cell.who.table if change.cell.who else ""):
             self._change_each(change, variable, holders)
-
-    def _with_its_list(self, change: Change) -> Change:
-        word = self.text(change.amount, None)
-        name, member = the_one_that_holds(self.state, word, is_member=True)
-        unsaid = [cell for cell in change.cells if cell.variable == BY_ITS_VALUE]
-        named = rebuilt(change, lambda x: Cell(name, x.who) if x in unsaid else x)
-        return replace(named, amount=Constant(member, is_quoted=True))
 
     def _hand_over(self, change: Change, receiver: Cell) -> None:
         is_member = change.operation != "spend"
@@ -277,7 +242,7 @@ class Effects:
 
     def _check_whole_name(self, variable: Variable, name: str) -> None:
         """ "Bow and Arrow" may be one thing."""
-        if variable.name not in listed_as(self.state, name):
+        if variable.name not in unsaid.listed_as(self.state, name):
             reason = f"“{name}” is in nobody's {variable.name} yet. Is it a whole name by itself?"
             self.draft.ask(Doubt(reason, answers=["whole"]))
 
@@ -287,12 +252,12 @@ class Effects:
         members = self.state.listed(holder, variable.name)
         others = [each for each in members if not same_word(each, name)]
         held = len(members) - len(others)
-        if not held and operation != "list" and (operation != "unlist" or is_named):
+        if not held and operation != "list" and (operation == "unlist one" or is_named):
             raise Doubt(f"{whose(holder, variable.name)} has no {name}.")
         if held > 1 and operation == "unlist only":
             reason = f"{whose(holder, variable.name)} has {name} {held} times. Take just one?"
             self.draft.ask(Doubt(reason, answers=["one"]))
-        times = held if operation == "unlist" else 1
+        times = {"list": 1, "unlist": held}.get(operation, min(held, 1))
         if times:
             left = held + times if operation == "list" else held - times
             self.check_write(holder, variable, ", ".join([*others, *[name] * left]))
@@ -300,7 +265,7 @@ class Effects:
             self.state.change_list(holder, variable, name, adds=operation == "list")
 
     def become(self, instruction: Become) -> None:
-        name, value = the_one_that_holds(self.state, instruction.value, is_member=False)
+        name, value = unsaid.the_one_that_holds(self.state, instruction.value, is_member=False)
         self.change(Change(Cell(name, instruction.who), "set", Constant(value, is_quoted=True)))
 
     def add_column(self, name: str) -> None:

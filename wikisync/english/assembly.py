@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from wikisync.english.clauses import Clause
 from wikisync.english.coordination import completed, instructions_of, names_a_rule
 from wikisync.english.frames.adding import JUST_ADDED
-from wikisync.english.frames.changing import handed_over
+from wikisync.english.frames.giving import handed_over
 from wikisync.english.frames.slots import Context, Unfit
 from wikisync.english.instructions import (
     ACTOR,

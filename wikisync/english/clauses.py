@@ -14,7 +14,7 @@ from wikisync.english.phrases.chunks import Action, Chunk
 NO_VERB = Action("")
 _NOT_FOR_FRAMES = ("verb", "if", "each", "aside", "unread", "together")
 _TAKES_SEVERAL = {"object": 4, "to": 2, "in": 4, "with": 2, "at": 2, "if": 3, "marked": 2, "as": 2}
-_AFTER_THE_VERB = frozenset(["object", "objects", "with", "cells", "who", "gifts", "value"])
+_AFTER_THE_VERB = frozenset("object objects with cells who gifts value member amount role".split())
 _MOST_WAYS = 40  # to cut the words so far
 _MOST_UNREAD = 25  # words in a row
 

@@ -17,6 +17,7 @@ _AFTER_A_SUBJECT = frozenset(
 )
 _NO_NOUNS = GUARDS | frozenset("in on at by for to from or any several one two three".split())
 _CATCHES = frozenset("if when whenever unless until while each".split())
+_LIMITS = GUARDS | {"which", "must", "cannot"}
 _MOST_WORDS = 200
 
 
@@ -39,7 +40,7 @@ def _step(chart: Chart, at: int) -> Match:
         match
         for match in chart.at(FACT, at)
         if match.value[0].kind != "gloss"
-        or not any(x.isdigit() for x in chart.lows[at : match.end])
+        or not any(x.isdigit() or x in _LIMITS for x in chart.lows[at : match.end])
     ]
     fitting.sort(key=lambda match: match.value[0].kind in _SAY_NOTHING)
     found = longest(fitting)

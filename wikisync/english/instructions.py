@@ -153,7 +153,7 @@ class Who(Value, frozen=True):
     having: tuple["Compare", ...] = ()  # all of which hold
     at_least: int = 1  # how many "any" stands for
     extreme: tuple[str, str] | None = None  # "highest" or "lowest", and of which variable
-    is_one: bool = False  # "the", so that a tie is a question
+    is_one: bool = False  # "the" or "a", so that it is a question if several fit
     table: str = ""  # its heading, where several tables have a row of that name
 
 

@@ -40,6 +40,7 @@ _NO_BOUNDS = (
 _NO_BOUND = regex(rf'(?i)"[^"]*"|\b(?:{"|".join(_NO_BOUNDS)})')
 _OF_LENGTH = regex(r"\b(?:letter|character|word)s?\b")
 _OF_REPEATS = regex(r"\b(?:twice(?! (?:as|its|the))|more than once|duplicate|repeated)")
+_OF_SHARING = regex(rf"(?i)\b(?:{NEVER}(?:same|share)|unique|only one)\b")
 _AFTER_A_MODAL = regex(r"\b(?:must|shall|should|may) (?:then |also )?(\w+)")
 _ONE = rf'(?:an? |the )?"?{NAME}"?'
 _RUN = regex(
@@ -62,6 +63,7 @@ def against(
             yield sentence
     yield from _figures_reached(state, variable, value)
     yield from _limits_of_length(state, variable, value)
+    yield from _limits_on_sharing(state, holder, variable, value)
     # A mere hint at a type yields to a value that the players have voted for, or already use.
     if _is_open(variable) and not (
         state.draft.current.label or state.has_precedent(variable, value)
@@ -117,6 +119,15 @@ def _limits_of_length(state: Gamestate, variable: Variable, value: str) -> Itera
         yield from (each for each in said if _OF_LENGTH.search(each.text) and figures(each.text))
 
 
+def _limits_on_sharing(
+    state: Gamestate, holder: str | None, variable: Variable, value: str
+) -> Iterator[Sentence]:
+    if holder and not is_none(value) and value != variable.default:
+        said = [x for x in _said_of(state, variable.name) if _OF_SHARING.search(x.text)]
+        others = (x for row, x in state.column(variable.name).items() if row != holder)
+        yield from said if said and value in others else ()
+
+
 def _figures_reached(state: Gamestate, variable: Variable, value: str) -> Iterator[Sentence]:
     """A figure may be a bound, unless the tracker already shows values on both sides of it."""
     new, kind = _size(variable, value), variable.type
@@ -161,7 +172,7 @@ def _runs_of_values(state: Gamestate, variable: Variable) -> Iterator[Sentence]:
 def _lists(sentence: Sentence, variable: Variable, value: str) -> bool:
     """Whether it has the value among others, and no word that could set that one apart."""
     members = Members(value).names if variable.type.is_list else [value]
-    words = re.findall(r"[a-z']+", _RUN.sub("", sentence.text).lower())
+    words = re.findall(r"[\w']+", _RUN.sub("", sentence.text[:1].lower() + sentence.text[1:]))
     is_plain = GUARDS.difference(["only", "other", "whose"]).isdisjoint(words)
     return is_plain and any(run.issuperset(map(key, members)) for run in _runs(sentence))
 

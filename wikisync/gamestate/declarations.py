@@ -133,7 +133,7 @@ def _caught(facts: list[Fact]) -> Iterator[Bearing]:
     for before, (kind, word, _) in zip([Fact(""), *facts], facts, strict=False):
         if kind == UNREAD and (re.search(r"\d", word) or figures(word)) and before.value != "by":
             yield from ("default", "minimum", "maximum")
-        elif kind == UNREAD and word == "either":
+        elif kind == UNREAD and word in ("either", "even", "odd"):
             yield "type"
         elif kind == UNREAD and word.lower() in GUARDS - _ONLY_DESCRIBE:
             yield from (each for each in CUES if each == _BEARS_ON.get(last, last))

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from wikisync.english.chart import LOOSE, UNKNOWN, phrase
+from wikisync.english.chart import LOOSE, UNKNOWN, Chart, Match, phrase, scanner
 from wikisync.english.instructions import (
     ACTOR,
     AS_BEFORE,
@@ -67,7 +67,7 @@ phrase("holding", f"a|an {{name:known_variable}} [of] {_HOW} {{right:literal}} {
 phrase("holding", "no {name:known_variable}", lambda name: _holds(name, Constant("0")))
 phrase("had", "{it:holding}")
 phrase("had", "{name:member} in their|its {listed:known_variable}", _includes)
-phrase("had", "a|an {name}", _includes, UNKNOWN)
+phrase("had", "a|an|the {name}", _includes, UNKNOWN)
 phrase("member", "[a|an|the] ({name}|{name:quoted_name})")
 phrase("being", "[a|an] {name}", _is_one)
 phrase("being", "{it:whereabouts}")
@@ -90,6 +90,7 @@ phrase(
     _holds,
 )
 phrase("whose", "whose {listed:known_variable} CONTAINS {name:member}", _includes)
+phrase("a measure", "the {text:name}", Constant, 2 * UNKNOWN)
 phrase("a measure", "(empty|blank)", Constant("none"))
 phrase("a measure", "({it:literal}|{it:a result})")
 phrase("a measure", "the [current] {variable:known_variable}", Cell)
@@ -99,15 +100,24 @@ phrase("row", "{name:known_row}")
 phrase("row", "({name:quoted_name}|{name})", cost=UNKNOWN)
 phrase("but_rows", "[,|<] EXCEPT {rows:row+} [,|>]")
 phrase("quantifier", "(every|each|all) [of] [the]", "every")
-phrase("quantifier", "any|a|an", "any")
+phrase("quantifier", "any", "any")
 phrase("quantifier", "no", "no")
 phrase("kind_of_row", "{noun:name}")
 phrase("kind_of_row", "{noun:LOWER}", lambda noun: None if noun in GUARDS else noun, LOOSE)
 phrase("kind_of_row", "other {noun:kind_of_row}", lambda noun: f"other {noun}")
+
+
+@scanner("article", "a an")
+def _article(chart: Chart, at: int) -> list[Match]:
+    """Whether it is of one row. A sentence that opens "A Sailor with no Oil" is of each."""
+    return [Match(at + 1, not chart.tokens[at].is_capitalised)]
+
+
 phrase(
     "who",
-    "{quantifier} [active|non-idle|current] {noun:kind_of_row} [{having}] [{excepted:but_rows}]",
-    Who,
+    "({quantifier}|{is_one:article}) [active|non-idle|current] {noun:kind_of_row} [{having}] "
+    "[{excepted:but_rows}]",
+    partial(Who, quantifier="any"),
 )
 phrase("who", "everyone|everybody [{having}] [{excepted:but_rows}]", partial(Who, noun="player"))
 phrase("who", "(anyone|anybody) {having}", partial(Who, noun="player"))
@@ -144,7 +154,7 @@ phrase(
 def _each_one(who: Who) -> Who | None:
     """ "Any Sailor who has no Oil" is every such Sailor; "any Sailor" is no one in particular."""
     if who.quantifier == "any" and who.having:
-        return Who((), who.noun, "every", who.excepted, who.having)
+        return replace(who, quantifier="every")
     return who if who.quantifier == "every" else None
 
 
