@@ -1,7 +1,7 @@
 """One clause: every way to cut its words into phrases that fill a frame."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from wikisync.english import frames, phrases  # noqa: F401  (importing them registers them)
@@ -164,14 +164,18 @@ def _ends_with_a_description(clause: Clause) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)  # it is asked for again after each reading of the clause before
+def _by_itself(cut: Cut, action: Action, context: Context) -> list[Clause]:
+    roles = {chunk.role for chunk in cut.chunks}.difference(_NOT_FOR_FRAMES)
+    fitting = [frame for frame in _frames(action, cut.inventory) if frame.roles >= roles]
+    return [x for frame in fitting for x in filled(Clause(cut, action, frame, False, context))]
+
+
 def clauses(cut: Cut, context: Context, previous: Clause | None) -> Iterator[Clause]:
     action = next((x.value for x in cut.chunks if x.role == "verb"), NO_VERB)
     if not _is_allowed(action, cut, previous):
         return
-    roles = {chunk.role for chunk in cut.chunks}.difference(_NOT_FOR_FRAMES)
-    for frame in _frames(action, cut.inventory):
-        if frame.roles >= roles:
-            yield from filled(Clause(cut, action, frame, False, context))
+    yield from _by_itself(cut, action, context)
     if (
         previous
         and action == NO_VERB

@@ -137,7 +137,12 @@ class _Sentence:
             found.sort(
                 key=lambda each: (-each[0], sum(x.cost + GUESS * bool(x.doubt) for x in each[1]))
             )
-            self._rest[place] = found[:_MOST_SEQUENCES]
+            # A comma or a "then" may go with either clause, and such twins would crowd others out.
+            distinct: dict[object, tuple[int, tuple[Clause, ...]]] = {}
+            for end, row in found:
+                said = tuple((x.cut.chunks, x.instruction, x.is_gapped) for x in row)
+                distinct.setdefault((end, said), (end, row))
+            self._rest[place] = list(distinct.values())[:_MOST_SEQUENCES]
         return self._rest[place]
 
     def _sequences(

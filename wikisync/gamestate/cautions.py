@@ -7,6 +7,7 @@ a variable may be one, unless the words round it or the tracker show that it is 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from wikisync.english.lexicon import GUARDS, senses
 from wikisync.gamestate.classes import listed_under
@@ -40,9 +41,9 @@ _NO_BOUNDS = (
 _NO_BOUND = regex(rf'(?i)"[^"]*"|\b(?:{"|".join(_NO_BOUNDS)})')
 _OF_LENGTH = regex(r"\b(?:letter|character|word)s?\b")
 _OF_REPEATS = regex(r"\b(?:twice(?! (?:as|its|the))|more than once|duplicate|repeated)")
-_OF_SHARING = regex(rf"(?i)\b(?:{NEVER}(?:same|share)|unique|only one)\b")
+_OF_SHARING = regex(r"(?i)\b(?:same|share|unique|only one)\b")
 _AFTER_A_MODAL = regex(r"\b(?:must|shall|should|may) (?:then |also )?(\w+)")
-_ONE = rf'(?:an? |the )?"?{NAME}"?'
+_ONE = rf'(?:an? |the )?"?(?<![\w-])(?>{NAME})"?'
 _RUN = regex(
     rf"{_ONE}(?:(?:, {_ONE})*(?:,? (?:and|or) {_ONE})+|(?:, {_ONE}){{2,}}|(?: ?/ ?{_ONE})+)"
 )
@@ -86,14 +87,14 @@ def _exceeds(variable: Variable, one: str, other: str) -> bool:
 @until_amended
 def _said_of(state: Gamestate, *own: str) -> list[Sentence]:
     """From each that has one of these names until another is named, but for declarations."""
-    names = (*own, *state.names())
+    names = tuple(dict.fromkeys([*state.names(), *own]))
     read = {each for variable in state.variables for each in variable.sentences}
     found = []
     for sentences in state.by_rule.values():
         is_about = False
         for before, each in zip([None, *sentences], sentences, strict=False):
             if named := named_in(each.text, names):
-                is_about = named[0] < len(own)
+                is_about = any(names[at] in own for at in named)
             elif before and before.line is not each.line:
                 is_about &= not each.line.mark and may_refer_back(each.text)
             if is_about and each not in read and not _is_of_play(each.text):
@@ -113,34 +114,52 @@ def _size(variable: Variable, value: str) -> int | None:
 
 
 def _limits_of_length(state: Gamestate, variable: Variable, value: str) -> Iterator[Sentence]:
-    is_text = type(variable.type) in TEXTS and integer(value) is None
-    if is_text and all(len(value) > len(each) for each in state.shown_values(variable)):
-        said = _said_of(state, variable.name)
-        yield from (each for each in said if _OF_LENGTH.search(each.text) and figures(each.text))
+    if type(variable.type) in TEXTS and integer(value) is None:
+        for _, sentence in _figures_said(state, variable.name):
+            shown = state.shown_values(variable)
+            if _OF_LENGTH.search(sentence.text) and all(len(value) > len(x) for x in shown):
+                yield sentence
 
 
 def _limits_on_sharing(
     state: Gamestate, holder: str | None, variable: Variable, value: str
 ) -> Iterator[Sentence]:
-    if holder and not is_none(value) and value != variable.default:
-        said = [x for x in _said_of(state, variable.name) if _OF_SHARING.search(x.text)]
-        others = (x for row, x in state.column(variable.name).items() if row != holder)
-        yield from said if said and value in others else ()
+    said = _said_of_sharing(state, variable.name) if holder else []
+    if said and not is_none(value) and value != variable.default:
+        others = [x for row, x in state.column(variable.name).items() if row != holder]
+        yield from said if value in others else ()
+
+
+@until_amended
+def _said_of_sharing(state: Gamestate, name: str) -> list[Sentence]:
+    said = (x for x in _said_of(state, name) if _OF_SHARING.search(x.text))
+    return [x for x in said if re.search(f"(?i){NEVER}|unique|only one", x.text)]
+
+
+@until_amended
+def _figures_said(state: Gamestate, *names: str) -> list[tuple[int, Sentence]]:
+    said = _said_of(state, *names)
+    return [(figure, each) for each in said for figure in figures(_NO_BOUND.sub("", each.text))]
 
 
 def _figures_reached(state: Gamestate, variable: Variable, value: str) -> Iterator[Sentence]:
     """A figure may be a bound, unless the tracker already shows values on both sides of it."""
     new, kind = _size(variable, value), variable.type
-    known = (_size(variable, x) for x in [*state.shown_values(variable), variable.default or ""])
-    shown = [each for each in known if each is not None]
-    if new is None or not shown or min(shown) <= new <= max(shown):
+    if new is None:
         return
-    low, high = (max(shown), new) if new > max(shown) else (new, min(shown))
-    for sentence in _said_of(state, variable.name, *variable.aliases):
-        default = integer(variable.default or "") if CUES["default"].search(sentence.text) else None
-        said = figures(_NO_BOUND.sub("", sentence.text))
-        if any(low <= x <= high and x not in (kind.minimum, kind.maximum, default) for x in said):
+    for figure, sentence in _figures_said(state, variable.name, *variable.aliases):
+        is_default = str(figure) == variable.default and CUES["default"].search(sentence.text)
+        if is_default or figure in (kind.minimum, kind.maximum):
+            continue
+        is_above = all(x <= figure <= new and x < new for x in _sizes(state, variable))
+        if is_above or all(new <= figure <= x and new < x for x in _sizes(state, variable)):
             yield sentence
+
+
+def _sizes(state: Gamestate, variable: Variable) -> Iterator[int]:
+    """Lazily, since the first mostly settles it, and every row of a long tracker may be set."""
+    values = chain([variable.default or ""], state.shown_values(variable))
+    return (size for each in values if (size := _size(variable, each)) is not None)
 
 
 def _is_open(variable: Variable) -> bool:
