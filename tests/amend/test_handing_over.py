@@ -90,3 +90,15 @@ def test_a_value_of_the_whole_game_can_pay_and_be_paid(tmp_path):
 def test_a_payment_that_is_short_or_unclear_is_asked_about(game, proposal, said):
     assert said in game.enact(proposal, code=3).said
     assert game.read("tracker") == TRACKER
+
+
+def test_what_the_referee_gives_is_not_taken_from_their_row(tmp_path):
+    core = "= Core Rules =\n== Sailors ==\nEach player is a Sailor. The Pilot heads the dynasty.\n"
+    duty = "\nPayday is an atomic action:\n* The Pilot gives each Sailor 1 Gold\n"
+    tracker = TRACKER.replace("|}", "|-\n| Pilot || 9 || -\n|}")
+    game = FolderGame(tmp_path, f"{core}The Pilot is not a Sailor.\n{RULES}{duty}", tracker)
+
+    game.enact("Pilot gives Ash 1 Gold.", code=3)
+    game.run("run Payday --yes")
+
+    assert [game.row(name)["Gold"] for name in ("Ash", "Birch", "Pilot")] == ["9", "3", "9"]

@@ -69,7 +69,10 @@ class Enactment(ABC):
     def names(self) -> Names:
         titles = [x for rule in self.draft.ruleset.rules() for x in spellings(rule.title)]
         variables = self.state.names()
-        names = Names(title=titles, row=self.state.row_names())
+        rows, referee = self.state.row_names(), key(self.state.roles.referee)
+        # What the referee gives may be made for the purpose, though they have a row.
+        payers = [row for row in rows if key(row).removeprefix("the ") != referee]
+        names = Names(title=titles, row=rows, payer=payers)
         for name, page in self.draft.pages.items():
             if isinstance(page, Page) and self.draft.role(page.title) == "other":
                 names.add("page", name, page.title)

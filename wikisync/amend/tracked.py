@@ -218,16 +218,13 @@ class Effects:
         if change.operation == "swap":
             amounts.reverse()
         for holder, amount in zip(holders, amounts, strict=True):
+            if "list" in change.operation:
+                self._change_list(holder, variable, amount, change)
+                continue
             if change.was:
                 self._check_old_value(holder, variable, self.text(change.was, holder, variable))
             if change.operation in ("set", "swap"):
                 self.put(holder, variable, amount)
-                continue
-            if "list" in change.operation:
-                if change.operation == "list" and change.amount == Constant(amount):
-                    self._check_whole_name(variable, amount)
-                is_named = not (change.cell.who and change.cell.who.noun)
-                self._change_list(holder, variable, amount, change.operation, is_named=is_named)
                 continue
             by = _whole(amount)
             if change.operation == "spend" and self.state.number(holder, variable.name) < by:
@@ -247,22 +244,27 @@ class Effects:
             self.draft.ask(Doubt(reason, answers=["whole"]))
 
     def _change_list(
-        self, holder: str | None, variable: Variable, name: str, operation: str, *, is_named: bool
+        self, holder: str | None, variable: Variable, name: str, change: Change
     ) -> None:
-        members = self.state.listed(holder, variable.name)
-        others = [each for each in members if not same_word(each, name)]
+        is_added, members = change.operation == "list", self.state.listed(holder, variable.name)
+        if is_added and change.amount == Constant(name):
+            self._check_whole_name(variable, name)
+        out, new = (change.was.text if change.was else "", name) if is_added else (name, "")
+        others = [each for each in members if not same_word(each, out)]
         held = len(members) - len(others)
-        if not held and operation != "list" and (operation == "unlist one" or is_named):
-            raise Doubt(f"{whose(holder, variable.name)} has no {name}.")
-        if held > 1 and operation == "unlist only":
-            reason = f"{whose(holder, variable.name)} has {name} {held} times. Take just one?"
+        is_of_each = change.cell.who and change.cell.who.noun and change.operation != "unlist one"
+        if out and not held:
+            if is_of_each:
+                return
+            raise Doubt(f"{whose(holder, variable.name)} has no {out}.")
+        if held > 1 and change.operation in ("unlist only", "list"):
+            reason = f"{whose(holder, variable.name)} has {out} {held} times. Take just one?"
             self.draft.ask(Doubt(reason, answers=["one"]))
-        times = {"list": 1, "unlist": held}.get(operation, min(held, 1))
-        if times:
-            left = held + times if operation == "list" else held - times
-            self.check_write(holder, variable, ", ".join([*others, *[name] * left]))
+        times = held if change.operation == "unlist" else 1
+        after = [*others, *[out] * (held - times), new]
+        self.check_write(holder, variable, ", ".join(filter(None, after)))
         for _ in range(times):
-            self.state.change_list(holder, variable, name, adds=operation == "list")
+            self.state.change_list(holder, variable, out, new)
 
     def become(self, instruction: Become) -> None:
         name, value = unsaid.the_one_that_holds(self.state, instruction.value, is_member=False)

@@ -8,7 +8,7 @@ from wikisync.english.clauses import Clause
 from wikisync.english.coordination import completed, instructions_of, names_a_rule
 from wikisync.english.frames.adding import JUST_ADDED
 from wikisync.english.frames.giving import handed_over
-from wikisync.english.frames.slots import Context, Unfit
+from wikisync.english.frames.slots import Context, Unfit, require
 from wikisync.english.instructions import (
     ACTOR,
     AS_BEFORE,
@@ -241,12 +241,13 @@ def _with_variable_said(instruction: Instruction) -> Instruction:
     if AS_BEFORE not in parts(instruction):
         return instruction
     changed = [x.cell.variable for x in parts(instruction) if isinstance(x, Change)]
-    if len(set(changed) - {AS_BEFORE}) != 1 or changed[0] == AS_BEFORE:
-        raise Unfit
-    return rebuilt(
+    require(len(set(changed) - {AS_BEFORE}) == 1 and changed[0] != AS_BEFORE)
+    said = rebuilt(
         instruction,
         lambda x: Cell(changed[0], x.who) if isinstance(x, Cell) and x.variable == AS_BEFORE else x,
     )
+    require(AS_BEFORE not in parts(said))
+    return said
 
 
 def assembled(sequence: Sequence[Clause]) -> Iterator[tuple[Instruction, int, str]]:

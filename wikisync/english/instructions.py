@@ -382,7 +382,7 @@ class Change(Instruction, frozen=True):
     operation: Operation
     amount: Amount
     limit: Amount | None = None
-    was: Constant | None = None  # what the sentence says that the value is now
+    was: Constant | None = None  # what the value is said to be now, or the member that gives way
     unit: str = ""  # "Gold", in "take 5 Gold from the Bank"
     receiver: Cell | None = None  # of what it takes away
 

@@ -271,8 +271,8 @@ class Gamestate(Rows):
             self.page(slot.page).wikitext(slot) if slot else self.get(holder, name)
         ).names
 
-    def change_list(self, holder: str | None, variable: Variable, name: str, *, adds: bool) -> None:
-        """Add one member, or remove one, and leave the others as they are written."""
+    def change_list(self, holder: str | None, variable: Variable, out: str, new: str) -> None:
+        """Take one member out, put one in, or both, and leave the others as they are written."""
         column = [Members(each) for each in self._column(variable)]
         separator = next((each.separator for each in column if each.separator), "")
         if not (separator or variable.type.is_list):
@@ -284,12 +284,17 @@ class Gamestate(Rows):
         page, old = self.page(slot.page), self.read(slot)
         slot = page.with_its_template(slot)
         members = Members(page.wikitext(slot))
-        if adds:
-            self.spelled(variable, ", ".join([*members.names, name]))
-            text = members.with_member(self.spelled(variable, name), separator or ", ")
+        at = max((at for at, x in enumerate(members.names) if same_word(x, out)), default=-1)
+        if new:
+            others = [name for index, name in enumerate(members.names) if index != at]
+            self.spelled(variable, ", ".join([*others, new]))
+            new = self.spelled(variable, new)
+        if not out:
+            text = members.with_member(new, separator or ", ")
         else:
-            at = max(at for at, each in enumerate(members.names) if same_word(each, name))
-            text = members.without(at) or self.none_in(variable)
+            text = (
+                members.replacing(at, new) if new else members.without(at) or self.none_in(variable)
+            )
         page.write_wikitext(slot, text)
         page.load(str(page))  # the cell may now hold another slot
         self._account_for(holder, variable, old, ", ".join(Members(text).names))

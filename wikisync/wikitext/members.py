@@ -36,6 +36,10 @@ class Members:
         joint = (self.separator or separator) if kept or "\n" in separator else ""
         return kept + joint + inert_cell(name)
 
+    def replacing(self, index: int, name: str) -> str:
+        slot = self._slots[index]
+        return self.source[: slot.start] + inert_cell(name) + self.source[slot.end :]
+
     def without(self, index: int) -> str:
         slot = self._slots[index]
         at = next(at for at, (a, b) in enumerate(self._spans) if a <= slot.start < b)

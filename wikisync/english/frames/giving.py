@@ -14,8 +14,10 @@ from wikisync.english.instructions import (
     Change,
     Constant,
     Instruction,
+    Members,
     Who,
     leaves,
+    rebuilt,
     several,
 )
 from wikisync.english.lexicon import senses
@@ -43,10 +45,11 @@ def _taken_or_given(slots: Slots, *, is_up: bool) -> Instruction:
     if members := slots.maybe("member"):
         cells, is_whole = cells or [Cell(BY_ITS_VALUE, _party(slots, way))], len(members) == 1
         return several([
-            changes_of(cells, "list" if is_up else removal, Constant(name, is_whole))
+            changes_of(_having(name, cells), "list" if is_up else removal, Constant(name, is_whole))
             for name, removal in members
         ])  # fmt: skip
     if by := slots.maybe("amount"):
+        require(slots.verb != "put")  # which may as well set it
         return changes_of(cells or [Cell(AS_BEFORE, _party(slots, way))], operation, by, limit)
     require(not cells)
     if fund := slots.maybe(f"{way} fund"):  # "5 Gold from the Bank"
@@ -55,6 +58,26 @@ def _taken_or_given(slots: Slots, *, is_up: bool) -> Instruction:
         return replace(changes_of([fund], operation, by, limit), unit=unit)
     who = _party(slots, way)
     return gifts_of(who, operation, slots.one("gifts"), limit)
+
+
+def _having(member: str, cells: Sequence[Cell]) -> list[Cell]:
+    """In "each Sailor who has one", it is one of what is given or taken."""
+    one = Members(AS_BEFORE, BY_ITS_VALUE)
+
+    def said(cell: Cell) -> Cell:
+        return rebuilt(cell, lambda x: Members(member, cell.variable) if x == one else x)
+
+    return list(map(said, cells))
+
+
+@frame("replace", takes="member|with member|to cells", inventory=VALUES)
+def _replace_member(slots: Slots) -> Instruction:
+    (old, _), *others = slots.one("member")
+    require(slots.verb in ("replace", "swap") and not others)
+    new = Constant(slots.one("with member")[0], is_quoted=True)
+    cells = slots.one("to cells")
+    require(all(cell.who for cell in cells))  # without an owner, it may be a rule that is meant
+    return several([Change(cell, "list", new, was=Constant(old)) for cell in cells])
 
 
 def _party(slots: Slots, way: str) -> Who:

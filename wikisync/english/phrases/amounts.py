@@ -68,6 +68,7 @@ phrase("holding", "no {name:known_variable}", lambda name: _holds(name, Constant
 phrase("had", "{it:holding}")
 phrase("had", "{name:member} in their|its {listed:known_variable}", _includes)
 phrase("had", "a|an|the {name}", _includes, UNKNOWN)
+phrase("had", "one", _includes(AS_BEFORE), UNKNOWN)
 phrase("member", "[a|an|the] ({name}|{name:quoted_name})")
 phrase("being", "[a|an] {name}", _is_one)
 phrase("being", "{it:whereabouts}")

@@ -435,7 +435,7 @@ def _done_by(subject: Who, verb: Verb, each: bool = False) -> Action | None:
 
 
 phrase("each", "each", True)
-phrase("payer", "{names:known_row+}", Who)
+phrase("payer", "{names:KNOWN_PAYER+}", Who)
 phrase("payer", "{who:all_of}", lambda who: who if who.noun else None)
 of_values("verb", "{subject:payer} [{each}] [shall|will] [LEAD] {verb:VERB}", _done_by)
 of_values("who", "({it:all_of}|{it:actor})")
@@ -471,6 +471,7 @@ for _article, _removal in (
         lambda name, removal=_removal: (name, removal),
     )
 of_values("member", "{it:a member+}", cost=UNKNOWN)
+of_values("with member", "(with|for) {it:a member}", cost=UNKNOWN)
 of_values("role", "(a|an|the) ({it:name}|{it:quoted_name}|{it:game_word})")
 of_values("role", "{it:name}", cost=UNKNOWN)
 of_values("to role", "TO [the] {it:name}", cost=UNKNOWN)
