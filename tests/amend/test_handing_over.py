@@ -36,6 +36,7 @@ def game(tmp_path):
         ("Birch takes 3 Gold from Ash and gains 1 Gold.", "Gold", "5", "6"),
         ("Ash gives Birch all of their Gold.", "Gold", "0", "10"),
         ("Each Sailor pays Birch 3 Gold.", "Gold", "5", "5"),
+        ("Ash gives half of her Gold to Birch.", "Gold", "4", "6"),
         ("Birch receives 3 Gold from Ash.", "Gold", "5", "5"),
         ("Ash gives the Tar to Birch.", "Pack", "Rope, Rope", "Net, Tar"),
         (
@@ -83,7 +84,13 @@ def test_a_value_of_the_whole_game_can_pay_and_be_paid(tmp_path):
         ("Each Sailor with at least 2 Gold pays 1 Gold to Ash and 1 Gold to Birch.", "picks rows"),
         ("Ash and Birch pay 2 Gold.", "may be meant to take effect"),
         ("Birch gains 1 Gold from Ash.", "may be meant to take effect"),
-        ("Ash pays Birch -1 Gold.", "may be meant to take effect"),
+        ("Ash pays Birch -1 Gold.", "-1 cannot be paid"),
+        ("Ash pays 2 Gold and Birch 1 Gold.", "Question on step 1"),
+        ("Ash pays 2 Gold and Birch pays 1 Gold to Ash.", "may go to whoever gets the last"),
+        ("Ash pays Birch 2 Gold and each other Sailor 1 Gold.", "leave out Birch"),
+        ("Give Birch 2 Gold. Every other Sailor pays Ash 1 Gold.", "leave out Birch"),
+        ("Example:\n\nAsh pays Birch 2 Gold.", "go on with the remark"),
+        ("Add a rule called “Tax”:\n\nIn a gale:\n\nSet Ash’s Gold to 0.", "more of the text"),
         ("Each Sailor gives each other Sailor 1 Gold.", "may be meant to take effect"),
     ],
 )

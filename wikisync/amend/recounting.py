@@ -13,6 +13,7 @@ from wikisync.amend.targets import Targets
 from wikisync.english.instructions import (
     ACTOR,
     BY_ITS_VALUE,
+    Become,
     Cell,
     Change,
     ForEach,
@@ -95,9 +96,14 @@ def check_values_read(draft: Draft, together: Several | ForEach) -> None:
 def check_same_rows(state: Gamestate, several: Several) -> None:
     """Rows picked by a value would be picked anew once that value had been changed."""
     changed: set[str] = set()
-    for change in _changes(several):
-        for cell in change.cells if changed else ():
-            picked_by = unsaid.picked_by(state, cell.who)
+    for each in leaves(several):
+        groups = [x for x in parts(each) if isinstance(x, Who) and x.noun] if changed else []
+        for who in groups:
+            picked_by = unsaid.picked_by(state, who)
             if names := sorted(picked_by if BY_ITS_VALUE in changed else picked_by & changed):
                 raise Doubt(f"This picks rows by their {names[0]} after changing it.")
-        changed |= {cell.variable for cell in change.cells}
+        for part in parts(each):
+            if isinstance(part, Change):
+                changed |= {cell.variable for cell in part.cells}
+            elif isinstance(part, Become):
+                changed.update(unsaid.held_as(state, part.value))

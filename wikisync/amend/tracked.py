@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from itertools import product
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from wikisync.amend import unsaid
 from wikisync.english.instructions import (
     ACTOR,
@@ -22,6 +24,7 @@ from wikisync.english.instructions import (
     DieRoll,
     LastResult,
     Members,
+    Operation,
     ResetAll,
     Who,
 )
@@ -65,6 +68,7 @@ class Effects:
         self.state, self.draft = state, state.draft
         self.actor: str | None = None  # who "their" and "its" mean
         self._last_changed: list[str] | None = None
+        self._ever_changed: set[str | None] = set()
 
     def roll(self, sides: int, holder: str | None) -> int:
         raise Doubt("Nothing here can roll dice.")
@@ -133,7 +137,27 @@ class Effects:
         return [row for row in rows if values[row] == best]
 
     def _meets(self, row: str, test: Compare) -> bool:
-        return self._fits(self.text(test.left, row), test.comparator, self.text(test.right, row))
+        right = self.text(test.right, row)
+        if isinstance(test.left, Cell) and test.left.who == ACTOR:
+            return self._fits(
+                self._compared(row, test.left.variable, right), test.comparator, right
+            )
+        return self._fits(self.text(test.left, row), test.comparator, right)
+
+    def _compared(self, holder: str | None, name: str, right: str) -> str:
+        """Beside a number, as in "no Tools" and "2 Tools", a list stands for its length."""
+        value, variable = self.value(holder, name), self.state.declared(name, owned=bool(holder))
+        if integer(right) is None or integer(value) is not None:
+            return value
+        if variable and variable.type.is_list:
+            return str(len(self.state.listed(holder, name)))
+        if is_none(value):
+            return right if integer(right) == 0 else value
+        if not (variable and variable.type.choices):
+            raise Doubt(
+                f"{whose(holder, name)} is “{value}”, which cannot be compared with {right}."
+            )
+        return value
 
     def holders(self, cell: Cell, context: str | None = None) -> list[str | None]:
         if cell.who == ACTOR and context:
@@ -197,18 +221,30 @@ class Effects:
         variable = self.state.variable(change.cell.variable, owned=change.cell.who is not None)
         holders = self.holders(change.cell)
         self._last_changed = [each for each in holders if each] if change.cell.who else None
+        self._ever_changed.update(holders)
         with self.state.only_under(change.cell.who.table if change.cell.who else ""):
             self._change_each(change, variable, holders)
 
+    def _parties(self, cell: Cell, facing: Cell) -> list[str | None]:
+        """ "Each other Sailor" is other than the one who pays them, and perhaps than more."""
+        if not (cell.who and cell.who.noun.startswith("other ") and facing.who):
+            return self.holders(cell)
+        rows = self.rows(replace(cell.who, noun=cell.who.noun.removeprefix("other ")))
+        named = self.holders(facing)
+        if done := [row for row in rows if row in self._ever_changed and row not in named]:
+            reason = f"Does “{cell.who.noun}” leave out {either(done, 'and')}, dealt with above?"
+            if self.draft.ask(Doubt(reason, answers=["left-out", "included"])) == "left-out":
+                return [row for row in rows if row not in done]
+        return [*rows]
+
     def _hand_over(self, change: Change, receiver: Cell) -> None:
-        is_member = change.operation != "spend"
-        for one, other in product(self.holders(change.cell), self.holders(receiver)):
+        gain: Operation = "increase" if change.operation == "spend" else "list"
+        givers, takers = self._parties(change.cell, receiver), self._parties(receiver, change.cell)
+        for one, other in product(givers, takers):
             if one is None or one != other or change.cell.variable != receiver.variable:
                 amount = Constant(self.text(change.amount, one), is_quoted=True)
                 self.change(Change(_of_row(change.cell, one), change.operation, amount))
-                self.change(
-                    Change(_of_row(receiver, other), "list" if is_member else "increase", amount)
-                )
+                self.change(Change(_of_row(receiver, other), gain, amount))
         self._last_changed = None
 
     def _change_each(self, change: Change, variable: Variable, holders: list[str | None]) -> None:
@@ -224,9 +260,12 @@ class Effects:
             if change.was:
                 self._check_old_value(holder, variable, self.text(change.was, holder, variable))
             if change.operation in ("set", "swap"):
-                self.put(holder, variable, amount)
+                is_emptied = variable.type.is_list and (is_none(amount) or amount == "0")
+                self.put(holder, variable, "" if is_emptied else amount)
                 continue
             by = _whole(amount)
+            if change.operation == "spend" and by < 0:
+                raise Doubt(f"{by} cannot be paid.")
             if change.operation == "spend" and self.state.number(holder, variable.name) < by:
                 raise Doubt(f"{whose(holder, variable.name)} is less than {by}.")
             limit = self.number(change.limit, holder) if change.limit else None
@@ -325,11 +364,10 @@ class Effects:
             return self._fits(left, test.comparator, right)
         cell = test.left
         variable = self.state.declared(cell.variable, owned=cell.who is not None)
+        rights = {x: self.text(test.right, x, variable) for x in self.holders(cell)}
         results = [
-            self._fits(
-                self.value(x, cell.variable), test.comparator, self.text(test.right, x, variable)
-            )
-            for x in self.holders(cell)
+            self._fits(self._compared(holder, cell.variable, right), test.comparator, right)
+            for holder, right in rights.items()
         ]
         quantifier = cell.who.quantifier if cell.who else "every"
         if quantifier == "every":

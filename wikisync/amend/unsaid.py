@@ -26,7 +26,7 @@ def _is_called(word: str, value: str, variable: str) -> bool:
     return any(same_word(word, x) for x in (value, f"{variable} {value}", f"{value} {variable}"))
 
 
-def _held_as(state: Gamestate, word: str) -> dict[str, str]:
+def held_as(state: Gamestate, word: str) -> dict[str, str]:
     """Each variable that the rules or its column give this value, and how it is spelled there."""
     found = {}
     for name in state.names():
@@ -58,7 +58,7 @@ def listed_as(state: Gamestate, word: str) -> dict[str, str]:
 
 
 def the_one_that_holds(state: Gamestate, word: str, *, is_member: bool) -> tuple[str, str]:
-    found = (listed_as if is_member else _held_as)(state, word)
+    found = (listed_as if is_member else held_as)(state, word)
     if not found:
         raise Doubt(f"“{word}” is no value that the rules or the tracker show.")
     reason = f"“{word}” is a value of more than one variable. Which is meant?"
@@ -82,7 +82,7 @@ def tests_of(state: Gamestate, who: Who) -> tuple[str, list[Compare]]:
     noun, tests = who.noun, list(who.having)
     adjective, _, head = noun.rpartition(" ")
     for word, kind in ((noun, "player"), (adjective, head)):
-        if word and not state.rosters_of(who.noun) and _held_as(state, word):
+        if word and not state.rosters_of(who.noun) and held_as(state, word):
             noun = kind
             tests.append(Compare(Cell(BY_ITS_VALUE, ACTOR), "=", Constant(word)))
             break
@@ -92,7 +92,8 @@ def tests_of(state: Gamestate, who: Who) -> tuple[str, list[Compare]]:
 def picked_by(state: Gamestate, who: Who | None) -> set[str]:
     """The variables that decide which rows are meant."""
     lefts = [test.left for test in tests_of(state, who)[1]] if who else []
-    return {each.variable for each in lefts if isinstance(each, Cell | Members)}
+    ranked = {who.extreme[1]} if who and who.extreme else set()
+    return ranked | {each.variable for each in lefts if isinstance(each, Cell | Members)}
 
 
 def with_its_list(state: Gamestate, change: Change) -> Change:

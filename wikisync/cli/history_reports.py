@@ -131,7 +131,7 @@ def verify(where: Where, how: Planning, file: str, revision: list[int], title: s
     plan, verdict = flow.answered(), verdicts[-1]
     ending = "With --out FILE, this writes a plan that puts it right."
     if verdict.corrected_by:
-        ending = f"Revision {verifying.numbers_of(verdict.corrected_by)} put it right."
+        ending = f"{verifying.revisions_named(verdict.corrected_by).capitalize()} put it right."
     elif verdict.corrections and (how.out or how.html):
         plan = verifying.correction(flow.session, verdict, flow.options)
         ending = _keep(plan, how, flow.options)

@@ -29,6 +29,7 @@ CORRECTING = "fix"  # the number of the one step of a correction
 SEARCHED_EDITS = 2000  # of each page, for a summary that names the proposal
 _ONE_ENACTMENT = timedelta(days=2)
 _ONE_SITTING = timedelta(hours=1)
+_CORRECTS = regex(r"Correct revisions? ([\d, ]+) to agree with the proposal")
 _TAKES_BACK = regex(r"(?i)(?:undo|undid|revert|take back)")
 
 
@@ -128,8 +129,12 @@ def numbers_of(edits: list[Revision]) -> str:
     return ", ".join(str(each.id) for each in edits)
 
 
+def revisions_named(edits: list[Revision]) -> str:
+    return f"revision{'s' * (len(edits) > 1)} {numbers_of(edits)}"
+
+
 def _correcting(edits: list[Revision]) -> str:
-    return f"Correct revision {numbers_of(edits)} to agree with the proposal"
+    return f"Correct {revisions_named(edits)} to agree with the proposal"
 
 
 def _flags(edits: list[Revision]) -> str:
@@ -137,7 +142,11 @@ def _flags(edits: list[Revision]) -> str:
 
 
 def _corrections_since(edits: list[Revision], others: list[Revision]) -> list[Revision]:
-    fixes = sorted((x for x in others if _correcting(edits) in x.summary), key=in_order)
+    numbers = {str(each.id) for each in edits}
+    found = ((each, _CORRECTS.search(each.summary)) for each in others)
+    fixes = sorted(
+        (x for x, said in found if said and numbers <= set(said[1].split(", "))), key=in_order
+    )
     is_undone = fixes and _TAKES_BACK.match(_without_section(fixes[-1].summary))
     return [] if is_undone else fixes
 
@@ -155,7 +164,8 @@ def _edits_not_named(verdict: Verdict, others: list[Revision]) -> Iterator[str]:
     rest = min(admins, key=lambda x: (min(abs(x.id - y.id) for y in edits), -x.id), default=None)
     if rest and _apart(rest, edits) < _ONE_SITTING:
         yield (
-            f"{rest.user} also made revision {rest.id} of “{rest.page}” at about that time. "
+            f"{rest.user} also made revision {rest.id} of “{rest.page}” at about that time"
+            f"{f' (“{rest.summary}”)' * bool(rest.summary)}. "
             f"If it is part of the enactment, check with {_flags([*edits, rest])}."
         )
 

@@ -276,6 +276,11 @@ def _doubt(instruction: Instruction, every: Sequence[Clause]) -> str:
         return "This asks for several things at once, which can only be done in turn."
     if any(x.with_role("taken") for x in every) and sum(map(_takes_away, found)) > 1:
         return "More than one thing is taken, and it is unclear which is handed on."
+    paid = [
+        x.receiver for x in parts(instruction) if isinstance(x, Change) and x.operation == "spend"
+    ]
+    if paid and paid[-1] and not paid[0]:
+        return "The first payment may go to whoever gets the last."
     for before, after in zip([None, *found], found, strict=False):
         is_alternative = isinstance(instruction, Conditional) and len(found) == 1
         if isinstance(after, Replace) and after.pairs[0][0] == JUST_ADDED and not is_alternative:

@@ -13,6 +13,7 @@ from wikisync.english.phrases.chunks import Action, Chunk
 
 NO_VERB = Action("")
 _NOT_FOR_FRAMES = ("verb", "if", "each", "aside", "unread", "together")
+_IN_ANY_CLAUSE = (*_NOT_FOR_FRAMES, "apiece")
 _TAKES_SEVERAL = {"object": 4, "to": 2, "in": 4, "with": 2, "at": 2, "if": 3, "marked": 2, "as": 2}
 _AFTER_THE_VERB = frozenset("object objects with cells who gifts value member amount role".split())
 _MOST_WAYS = 40  # to cut the words so far
@@ -65,7 +66,7 @@ def _may_fill(action: Action | None, inventory: str, roles: tuple[str, ...]) -> 
     if any(roles.count(role) > _TAKES_SEVERAL.get(role, 1) for role in roles):
         return False
     every = _frames(action, inventory) if action else [x for each in FRAMES.values() for x in each]
-    wanted = set(roles).difference(_NOT_FOR_FRAMES)
+    wanted = set(roles).difference(_IN_ANY_CLAUSE)
     return any(frame.roles >= wanted for frame in every)
 
 
@@ -166,7 +167,7 @@ def _ends_with_a_description(clause: Clause) -> bool:
 
 @lru_cache(maxsize=1024)  # it is asked for again after each reading of the clause before
 def _by_itself(cut: Cut, action: Action, context: Context) -> list[Clause]:
-    roles = {chunk.role for chunk in cut.chunks}.difference(_NOT_FOR_FRAMES)
+    roles = {chunk.role for chunk in cut.chunks}.difference(_IN_ANY_CLAUSE)
     fitting = [frame for frame in _frames(action, cut.inventory) if frame.roles >= roles]
     return [x for frame in fitting for x in filled(Clause(cut, action, frame, False, context))]
 
@@ -185,6 +186,9 @@ def clauses(cut: Cut, context: Context, previous: Clause | None) -> Iterator[Cla
         is_bare_text = len(cut.chunks) == 1 and isinstance(cut.chunks[0].value, Quoted)
         if is_bare_text and _ends_with_a_description(previous):
             return
+        has_new_party = any(x.role == "who" for x in cut.chunks) and not previous.with_role("who")
+        if previous.action.subject and has_new_party:
+            return  # in "Ash pays 2 Gold and Birch 3", Birch is likelier to pay than be paid
         cut = cut._replace(cost=cut.cost + LOOSE * (len(cut.chunks) == 1) * (2 - is_bare_text))
         yield from filled(Clause(cut, previous.action, previous.frame, True, context))
     elif previous and action == NO_VERB and cut.chunks[0].role in ("from cells", "to cells"):

@@ -100,33 +100,23 @@ def handed_over(taking: Change, receiver: Cell) -> Instruction:
         receiver = Cell(taking.unit or giver.variable, receiver.who)
     require(giver != receiver and not taking.limit and ACTOR not in (giver.who, receiver.who))
     require(taking.operation == "reduce" or taking.operation.startswith("unlist"))
-    is_fixed = isinstance(taking.amount, Constant) and not taking.amount.text.startswith("-")
-    require(is_fixed or taking.amount == Cell(giver.variable, ACTOR))
     if receiver.who and _is_a_group(receiver.who):
-        require(receiver.who.noun and not _is_a_group(giver.who))
-        require(taking.operation == "reduce" and is_fixed)
+        require(taking.operation == "reduce" and isinstance(taking.amount, Constant))
+        require(not _is_a_group(giver.who))
     # Nothing may be made or lost, so all of the amount must be there, and just one member goes.
     operation = {"reduce": "spend", "unlist": "unlist only"}.get(taking.operation, taking.operation)
-    cell, receiver = _apart_from(giver, receiver), _apart_from(receiver, giver)
-    return replace(taking, cell=cell, operation=operation, receiver=receiver)
+    return replace(taking, operation=operation, receiver=receiver)
 
 
 def _is_a_group(who: Who | None) -> bool:
     return bool(who and len(who.names) != 1)
 
 
-def _apart_from(cell: Cell, other: Cell) -> Cell:
-    """Nobody pays themselves, so "each other Sailor" is as "each Sailor"."""
-    if not (cell.who and other.who):
-        return cell
-    return replace(cell, who=replace(cell.who, noun=cell.who.noun.removeprefix("other ")))
-
-
 def _each_handed_over(slots: Slots, taken: Instruction, receiver: Cell) -> Instruction:
     takings = [each for each in leaves(taken) if isinstance(each, Change)]
     # "4 Gold from Ash and Birch" may be from each or in all.
-    givers = {x.cell.who for x in takings if x.cell.who and x.cell.who.names[1:]}
-    require(givers <= {slots.action.subject})
+    named = {x.who for x in (receiver, *(x.cell for x in takings)) if x.who and x.who.names[1:]}
+    require(slots.is_apiece or named <= {slots.action.subject})
     return several([handed_over(each, receiver) for each in takings])
 
 

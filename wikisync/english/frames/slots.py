@@ -210,7 +210,8 @@ class Slots:
         self, action: Action, chunks: Sequence[Chunk], context: Context, *, flipped: bool = False
     ) -> None:
         self.action, self.verb, self.context = action, action.word, context
-        self.left = list(chunks)
+        self.left = [chunk for chunk in chunks if chunk.role != "apiece"]
+        self.is_apiece = len(self.left) < len(chunks)  # "2 Gold each"
         self.cost, self.doubt = 0, ""
         self.flipped, self.has_tie = flipped, False  # "in A, in B" may nest either way
 

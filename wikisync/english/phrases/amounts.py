@@ -269,8 +269,8 @@ for _parts, _fraction in enumerate(("half", "third", "(quarter|fourth)", "fifth"
 phrase("a fraction", "(a|one) tenth", Constant("10"))
 phrase(
     "gift",
-    "{parts:a fraction} [of] (their|its) [current] {name:known_variable} {rounding}",
-    lambda parts, name, rounding: (Arithmetic(rounding, (Cell(name, ACTOR), parts)), name),
+    "{parts:a fraction} [of] (their|its|his|her) [current] {name:known_variable} [{rounding}]",
+    lambda parts, name, rounding="/": (Arithmetic(rounding, (Cell(name, ACTOR), parts)), name),
 )
 
 

@@ -486,4 +486,5 @@ of_values(
     "[[,|<] except [for] {excepted:variable+} [,|>]] (for|of) {who:all_of}",
     lambda who, excepted=(): (who, excepted),
 )
-phrase("value_chunk", "((in|on) the TRACKER|each)", NO_ROLE)
+phrase("value_chunk", "(in|on) the TRACKER", NO_ROLE)
+of_values("apiece", "each")
