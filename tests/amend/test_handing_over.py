@@ -89,7 +89,9 @@ def test_a_value_of_the_whole_game_can_pay_and_be_paid(tmp_path):
         ("Ash pays 2 Gold and Birch pays 1 Gold to Ash.", "may go to whoever gets the last"),
         ("Ash pays Birch 2 Gold and each other Sailor 1 Gold.", "leave out Birch"),
         ("Give Birch 2 Gold. Every other Sailor pays Ash 1 Gold.", "leave out Birch"),
-        ("Example:\n\nAsh pays Birch 2 Gold.", "go on with the remark"),
+        ("Example:\n\nAsh pays Birch 2 Gold.", "an example or a result"),
+        ("Here is how it would look. Ash pays Birch 2 Gold.", "an example or a result"),
+        ("Give each Sailor 1 Gold. So Ash gains 1 Gold.", "an example or a result"),
         ("Add a rule called “Tax”:\n\nIn a gale:\n\nSet Ash’s Gold to 0.", "more of the text"),
         ("Each Sailor gives each other Sailor 1 Gold.", "may be meant to take effect"),
     ],
@@ -109,3 +111,11 @@ def test_what_the_referee_gives_is_not_taken_from_their_row(tmp_path):
     game.run("run Payday --yes")
 
     assert [game.row(name)["Gold"] for name in ("Ash", "Birch", "Pilot")] == ["9", "3", "9"]
+
+
+def test_a_fund_is_paid_only_in_what_it_is_counted_in(tmp_path):
+    rules = (
+        f"{RULES}Each Sailor has a tracked number of Fish. The Kitty is a tracked amount of Fish."
+    )
+    game = FolderGame(tmp_path, rules, f"Kitty: 1\n{TRACKER}")
+    assert "counted in Fish, not Gold" in game.enact("Ash pays 2 Gold to the Kitty.", code=3).said

@@ -93,3 +93,39 @@ def test_a_variable_that_goes_unsaid_is_the_only_one_that_fits(game, proposal, r
 def test_a_value_that_fits_nothing_or_has_just_changed_is_asked_about(game, proposal, said):
     assert said in game.enact(proposal, code=3).said
     assert game.read("tracker") == TRACKER
+
+
+LOOSE = """\
+{|
+! Sailor !! Gold !! Ally !! Job !! Kit !! Hurt
+|-
+| Ash || 8 || Birch || Cook || Rope || ✓
+|-
+| Birch || 2 || Ash || Cook, Medic || Rope x2 ||
+|-
+| Cedar || 5 || Ash || Medic || Map, Net ||
+|-
+| King || 9 || - || - || - ||
+|}
+"""
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ("each Sailor who is not Ash", "“Ash” is no value"),
+        ("each Medic", "Birch's Job has “Cook, Medic”"),
+        ("each Sailor without a Rope in their Kit", "Birch's Kit has “Rope x2”"),
+        ("each Sailor whose Hurt is Yes", "Ash's Hurt has “✓”"),
+    ],
+)
+def test_a_cell_that_may_mean_the_value_is_not_passed_over(tmp_path, rows, said):
+    game = FolderGame(tmp_path, RULES, LOOSE)
+    assert said in game.enact(f"Give {rows} 1 Gold.", code=3).said
+
+
+def test_a_row_that_the_core_rules_leave_out_is_no_player(tmp_path):
+    core = "= Core Rules =\n== Court ==\nThe King is not a Sailor.\n"
+    game = FolderGame(tmp_path, core + RULES, LOOSE)
+    game.enact("Give each Sailor 1 Gold.")
+    assert (game.row("Ash")["Gold"], game.row("King")["Gold"]) == ("9", "9")

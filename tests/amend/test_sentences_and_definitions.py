@@ -99,6 +99,7 @@ Pots may sink.
 @pytest.mark.parametrize(
     ("proposal", "result"),
     [
+        ("Move “Nets may tear” to Pots as a new paragraph.", "sink.\n\nNets may tear."),
         (
             "Move the sentence “Nets may tear.” to the end of Pots, as a new paragraph.",
             "Pots may sink.\n\nNets may tear.",

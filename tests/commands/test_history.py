@@ -239,6 +239,7 @@ def test_the_correction_keeps_mended_typos_and_later_edits(sea):
     assert ADDED.replace("recieve", "receive") in sea.read("ruleset")
     again = sea.run("verify slack.txt --revision {} --revision {}".format(*revisions), code=3).said
     assert again.endswith("put it right.")
+    assert "corrected since" in sea.run(f"verify slack.txt --revision {revisions[0]}", code=3).said
     flags = again.split("corrected since. Check that with ")[1].split(".")[0]
     assert "agrees" in sea.run(f"verify slack.txt {flags}").said
 

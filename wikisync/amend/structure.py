@@ -303,7 +303,9 @@ def _move_part(targets: Targets, instruction: Move, position: Position) -> None:
             edits.append_lines(anchor.rule, lines)
     else:
         # Where it lands is looked up afresh, since cutting it out shifts the text.
-        text = Text(edits.with_markup(found.span).source, is_block=True)
+        whole = edits.with_markup(found.span)
+        has_stop = whole._replace(start=whole.end, end=whole.end + 1).source == "."
+        text = Text(whole.source + "." * (has_stop and instruction.is_paragraph), is_block=True)
         edits.cut(found.span)
         kind = "item" if lines[0].mark and found.kind != "sentence" else found.kind
         kind = "paragraph" if instruction.is_paragraph else "text" if kind == "quoted" else kind

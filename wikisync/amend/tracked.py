@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from wikisync.amend import unsaid
+from wikisync.amend import likeness, unsaid
 from wikisync.english.instructions import (
     ACTOR,
     BY_ITS_VALUE,
@@ -147,6 +147,8 @@ class Effects:
     def _compared(self, holder: str | None, name: str, right: str) -> str:
         """Beside a number, as in "no Tools" and "2 Tools", a list stands for its length."""
         value, variable = self.value(holder, name), self.state.declared(name, owned=bool(holder))
+        if integer(right) is None and not (variable and variable.type.choices):
+            likeness.check_unlike(self.state, holder, name, [value], right)
         if integer(right) is None or integer(value) is not None:
             return value
         if variable and variable.type.is_list:
@@ -186,6 +188,7 @@ class Effects:
             case Members(name, listed, is_before):
                 state = self.state.as_read if is_before else self.state
                 members = state.listed(holder, listed)
+                likeness.check_unlike(self.state, holder, listed, members, name)
                 count = sum(same_word(each, name) for each in members)
                 return str(count or (len(members) if members and self._means_any(amount) else 0))
             case Arithmetic(sign, operands):
@@ -215,6 +218,7 @@ class Effects:
             raise Doubt("It is unclear which row is meant.")
         if change.cell.variable == BY_ITS_VALUE:
             change = unsaid.with_its_list(self.state, change)
+        likeness.check_unit(self.state, change)
         if change.receiver:
             self._hand_over(change, change.receiver)
             return
@@ -289,6 +293,8 @@ class Effects:
         if is_added and change.amount == Constant(name):
             self._check_whole_name(variable, name)
         out, new = (change.was.text if change.was else "", name) if is_added else (name, "")
+        if out:
+            likeness.check_unlike(self.state, holder, variable.name, members, out)
         others = [each for each in members if not same_word(each, out)]
         held = len(members) - len(others)
         is_of_each = change.cell.who and change.cell.who.noun and change.operation != "unlist one"

@@ -28,7 +28,9 @@ def _is_called(word: str, value: str, variable: str) -> bool:
 
 def held_as(state: Gamestate, word: str) -> dict[str, str]:
     """Each variable that the rules or its column give this value, and how it is spelled there."""
-    found = {}
+    found: dict[str, str] = {}
+    if any(same_word(word, row) for row in state.row_names()):
+        return found  # "who is not Ash" is of that row, though it may be another's Ally
     for name in state.names():
         declared = state.declared(name, owned=True)
         if declared and declared.type.is_list:

@@ -15,7 +15,7 @@ from wikisync.wikitext.tracker import Tracker
 from wikisync.wikitext.visible import key
 
 _NO_PLAYER = regex(
-    rf"({NAME})(?:, (?:which|who))? (?:is no|(?:is not|isn't|does not count as) an?) [A-Z]"
+    rf"({NAME})(?:, (?:which|who))? (?:is no|(?:is not|isn't|does not count as) an?) ({NAME})"
 )
 _GLOSS = regex(r" *\(([^()]*)\)$")
 
@@ -72,6 +72,10 @@ class Rows(Rulebook):
     def _said_not_to_play(self) -> set[str]:
         sentences = [x for clue in (" is no", " isn't", " count as") for x in self.mentioning(clue)]
         names = [hit[1] for each in sentences for hit in _NO_PLAYER.finditer(each.text)]
+        # The standing rules say much that is not about who plays.
+        kinds = {key(x) for x in (*self.roles.players, *(x.columns[0] for x in self.rosters))}
+        lines = [line for line in self.standing_text.split("\n") if " is not a" in line]
+        names += [x[1] for line in lines for x in _NO_PLAYER.finditer(line) if key(x[2]) in kinds]
         names += self.roles.non_players
         bare = [name.removeprefix("The ") for name in names]
         return {key(each) for name in bare for each in (name, f"The {name}")}

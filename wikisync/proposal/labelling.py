@@ -473,6 +473,13 @@ class Labeller:
         above = next((x for x, y in pairwise(self.blocks) if y is lead), None)
         return bool(above and (above.announces or above.text.endswith("the following.")))
 
+    def _follows_from_above(self, passage: Passage) -> bool:
+        """It goes on from a remark, or draws a conclusion from an instruction."""
+        last = self.passages[-1] if self.passages else None
+        if last and last.label == "left-out":
+            return last.lead is passage.lead or self._is_led_to(passage.lead)
+        return bool(last and re.match(r"(?:So|Therefore|Accordingly)\b", passage.sentence))
+
     def _doubt_about(self, passage: Passage, reading: Reading) -> tuple[str, str]:
         """Whether it is an instruction at all, and the likelier answer."""
         instruction, lead = reading.instruction, passage.lead
@@ -485,16 +492,14 @@ class Labeller:
         is_nested = self.above and (
             lead.is_listed > self.above.lead.is_listed or adds_deferred(self.above.lead)
         )
-        is_led_to = self._is_led_to(lead)
-        may_be_play = _is_play(instruction) and (is_stated or is_triggered or is_led_to)
+        may_be_play = _is_play(instruction) and (is_stated or is_triggered or self._is_led_to(lead))
         if self.is_open and (is_nested or may_be_play):
             likelier = "text" if odds(passage.sentence).text > 0.5 else "instruction"
             return "This may be an instruction, or more of the text being inserted.", likelier
         if is_stated and _is_play(instruction) and self.source == "deferred":
             return "This may be an instruction, or a rule that now comes into force.", ""
-        is_under_a_remark = is_led_to and self.passages and self.passages[-1].label == "left-out"
-        if is_stated and _is_play(instruction) and is_under_a_remark:
-            return "This may be an instruction, or go on with the remark above it.", ""
+        if is_stated and _is_play(instruction) and self._follows_from_above(passage):
+            return "This may be an instruction, or an example or a result of what is above.", ""
         if reading.mood == "described" and len(passage.pieces) == 1 and self.above:
             return "This may be an instruction, or describe what those before it do.", "remark"
         if lead.is_italic and not all(each.is_italic for each in self.blocks):
