@@ -86,7 +86,10 @@ def test_a_value_of_the_whole_game_can_pay_and_be_paid(tmp_path):
         ("Birch gains 1 Gold from Ash.", "may be meant to take effect"),
         ("Ash pays Birch -1 Gold.", "-1 cannot be paid"),
         ("Ash pays 2 Gold and Birch 1 Gold.", "Question on step 1"),
-        ("Ash pays 2 Gold and Birch pays 1 Gold to Ash.", "may go to whoever gets the last"),
+        ("Ash pays 2 Gold and Birch pays 1 Gold to Ash.", "is said just once"),
+        ("Ash pays 2 Gold to Birch and Birch pays 1 Gold.", "is said just once"),
+        ("Add a rule “Nets”:\n\nSailors may cast nets.\n\nBirch loses 2 Gold.", "more of the text"),
+        ("Replace “Gold” with “Tin” throughout the ruleset. Give Ash 2 Tin.", "“Gold” may be it"),
         ("Ash pays Birch 2 Gold and each other Sailor 1 Gold.", "leave out Birch"),
         ("Give Birch 2 Gold. Every other Sailor pays Ash 1 Gold.", "leave out Birch"),
         ("Example:\n\nAsh pays Birch 2 Gold.", "an example or a result"),
@@ -119,3 +122,4 @@ def test_a_fund_is_paid_only_in_what_it_is_counted_in(tmp_path):
     )
     game = FolderGame(tmp_path, rules, f"Kitty: 1\n{TRACKER}")
     assert "counted in Fish, not Gold" in game.enact("Ash pays 2 Gold to the Kitty.", code=3).said
+    game.enact("Pay 2 Fish to the Kitty.", code=3)

@@ -129,3 +129,11 @@ def test_a_row_that_the_core_rules_leave_out_is_no_player(tmp_path):
     game = FolderGame(tmp_path, core + RULES, LOOSE)
     game.enact("Give each Sailor 1 Gold.")
     assert (game.row("Ash")["Gold"], game.row("King")["Gold"]) == ("9", "9")
+
+
+def test_a_value_of_one_column_may_be_meant_for_another_like_it(tmp_path):
+    table = (
+        "{|\n! Sailor !! Berth !! Home\n|-\n| Ash || Cove || Reef\n|-\n| Birch || Quay || Cove\n|}"
+    )
+    said = FolderGame(tmp_path, RULES, table).enact("Move Birch to Reef.", code=3).said
+    assert "more than one variable" in said

@@ -29,9 +29,9 @@ def check_unit(state: Gamestate, change: Change) -> None:
     """A fund that is declared as an amount of Gold neither takes nor gives Fish."""
     unit = change.unit or next((cell.variable for cell in change.cells if cell.who), "")
     for cell in (each for each in change.cells if unit and not each.who):
-        fund = state.declared(cell.variable, owned=False)
         names = tuple(state.names())
-        said = named_in(fund.sentence.text, names) if fund and fund.sentence else []
+        declaring = [x.text for x in state.mentioning(cell.variable) if "tracked" in x.text]
+        said = named_in(" ".join(declaring), names)
         units = [names[at] for at in said if not same_word(names[at], cell.variable)]
         if units and not any(same_word(each, unit) for each in units):
             reason = f"{cell.variable} seems to be counted in {units[0]}, not {unit}."

@@ -20,6 +20,7 @@ from wikisync.wikitext import members
 from wikisync.wikitext.visible import key
 
 _FLAGS = {"yes": "no", "true": "false"}
+_FLAG_WORDS = {x for word in (*_FLAGS, *_FLAGS.values()) for x in (word, word.title())}
 
 
 def _is_called(word: str, value: str, variable: str) -> bool:
@@ -43,7 +44,18 @@ def held_as(state: Gamestate, word: str) -> dict[str, str]:
                     found[name] = values[true]
         elif spelt := [each for each in known if _is_called(word, each, name)]:
             found[name] = spelt[-1]
-    return found
+    return {other: value for name, value in found.items() for other in _like(state, name)} | found
+
+
+def _like(state: Gamestate, name: str) -> list[str]:
+    """Undeclared columns that share a value may well share them all, as a Berth and a Home do."""
+
+    def words(column: str) -> set[str]:
+        declared = state.declared(column, owned=True)
+        shown = () if declared and declared.type.choices else state.column(column).values()
+        return {x for x in shown if x[:1].isalpha() and not members.is_none(x)} - _FLAG_WORDS
+
+    return [other for other in state.names() if other != name and words(name) & words(other)]
 
 
 def listed_as(state: Gamestate, word: str) -> dict[str, str]:

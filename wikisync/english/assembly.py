@@ -1,6 +1,7 @@
 """Clauses in a row as one instruction: what they refer back to, and how far conditions reach."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -270,17 +271,19 @@ def _takes_away(instruction: Instruction) -> bool:
     return isinstance(instruction, Change) and instruction.operation not in _KEEP_OR_ADD
 
 
+def _hands_over(clause: Clause) -> bool:
+    return any(isinstance(each, Change) and each.receiver for each in leaves(clause.instruction))
+
+
 def _doubt(instruction: Instruction, every: Sequence[Clause]) -> str:
     found = list(leaves(instruction))
     if any(x.with_role("together") for x in every) and not all(x.is_gapped for x in every[1:]):
         return "This asks for several things at once, which can only be done in turn."
     if any(x.with_role("taken") for x in every) and sum(map(_takes_away, found)) > 1:
         return "More than one thing is taken, and it is unclear which is handed on."
-    paid = [
-        x.receiver for x in parts(instruction) if isinstance(x, Change) and x.operation == "spend"
-    ]
-    if paid and paid[-1] and not paid[0]:
-        return "The first payment may go to whoever gets the last."
+    for one, other in combinations(every, 2):
+        if one.action.word == other.action.word and _hands_over(one) != _hands_over(other):
+            return "Who pays or is paid is said just once, and may hold for both."
     for before, after in zip([None, *found], found, strict=False):
         is_alternative = isinstance(instruction, Conditional) and len(found) == 1
         if isinstance(after, Replace) and after.pairs[0][0] == JUST_ADDED and not is_alternative:

@@ -165,8 +165,19 @@ class Gamestate(Rows):
         """To the rules, with this very plan."""
         return key(variable.name) not in self.draft.page("ruleset").text.casefold()
 
+    def _former_names(self, variable: Variable) -> list[str]:
+        """Of a variable that this plan has renamed in the rules, and not on the tracker."""
+        now = variable.sentence.text if variable.sentence and self.version else ""
+        return [
+            each.name
+            for each in (self.as_read.variables if now else ())
+            if each.sentence
+            and each.sentence.text.replace(each.name, variable.name) == now
+            and self.has_place(each)
+        ]
+
     def suspects(self, variable: Variable) -> list[str]:
-        return self.binding.suspects(
+        return self._former_names(variable) or self.binding.suspects(
             variable,
             self.rosters_of(variable.owner),
             str(self.draft.ruleset),

@@ -172,6 +172,8 @@ class Labeller:
             and not any(isinstance(x, say.Text) for x in found)
         ):
             return True
+        if _is_play(reading.instruction) and any(x[0] == "row" for x in self.names.used_in(text)):
+            return False  # rules seldom name a player
         is_loose = (
             say.Unknown() in found
             or reading.mood != "order"

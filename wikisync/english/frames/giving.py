@@ -55,6 +55,7 @@ def _taken_or_given(slots: Slots, *, is_up: bool) -> Instruction:
     if fund := slots.maybe(f"{way} fund"):  # "5 Gold from the Bank"
         (by, unit), *others = slots.one("gifts")
         require(not others and isinstance(by, Constant) and by != ALL)
+        require(slots.verb not in ("pay", "give", "put") or not is_up)  # or who pays goes unsaid
         return replace(changes_of([fund], operation, by, limit), unit=unit)
     who = _party(slots, way)
     return gifts_of(who, operation, slots.one("gifts"), limit)
@@ -117,6 +118,7 @@ def _each_handed_over(slots: Slots, taken: Instruction, receiver: Cell) -> Instr
     # "4 Gold from Ash and Birch" may be from each or in all.
     named = {x.who for x in (receiver, *(x.cell for x in takings)) if x.who and x.who.names[1:]}
     require(slots.is_apiece or named <= {slots.action.subject})
+    require(receiver.who or len(takings) == 1)  # a fund is counted in one thing
     return several([handed_over(each, receiver) for each in takings])
 
 
