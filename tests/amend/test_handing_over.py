@@ -87,6 +87,7 @@ def test_a_value_of_the_whole_game_can_pay_and_be_paid(tmp_path):
         ("Ash pays Birch -1 Gold.", "-1 cannot be paid"),
         ("Ash pays 2 Gold and Birch 1 Gold.", "Question on step 1"),
         ("Ash pays 2 Gold and Birch pays 1 Gold to Ash.", "is said just once"),
+        ("Ash receives 1 Gold and Birch gets 1 Gold from Ash.", "is said just once"),
         ("Ash pays 2 Gold to Birch and Birch pays 1 Gold.", "is said just once"),
         ("Add a rule “Nets”:\n\nSailors may cast nets.\n\nBirch loses 2 Gold.", "more of the text"),
         ("Replace “Gold” with “Tin” throughout the ruleset. Give Ash 2 Tin.", "“Gold” may be it"),

@@ -44,6 +44,7 @@ from wikisync.english.instructions import (
     rebuilt,
     several,
 )
+from wikisync.english.lexicon import senses
 from wikisync.english.phrases.amounts import TAKEN
 from wikisync.english.phrases.chunks import Chunk
 from wikisync.english.phrases.places import as_container
@@ -282,7 +283,10 @@ def _doubt(instruction: Instruction, every: Sequence[Clause]) -> str:
     if any(x.with_role("taken") for x in every) and sum(map(_takes_away, found)) > 1:
         return "More than one thing is taken, and it is unclear which is handed on."
     for one, other in combinations(every, 2):
-        if one.action.word == other.action.word and _hands_over(one) != _hands_over(other):
+        are_alike = set(senses().get(one.action.word, ())) & set(
+            senses().get(other.action.word, ())
+        )
+        if are_alike and _hands_over(one) != _hands_over(other):
             return "Who pays or is paid is said just once, and may hold for both."
     for before, after in zip([None, *found], found, strict=False):
         is_alternative = isinstance(instruction, Conditional) and len(found) == 1
