@@ -149,3 +149,9 @@ def test_what_a_single_owner_has_is_the_field_of_that_name(tmp_path, opening):
     rule = f"{opening} is a publicly tracked integer from 0 to 5."
     game = FolderGame(tmp_path, f"= Dynastic Rules =\n== Coast ==\n{rule}\n", "Fog: 2\n")
     assert "at most 5" in game.run("tracker set Fog 6 --yes", code=3).said
+
+
+def test_a_row_that_is_there_twice_does_not_hold_up_another(tmp_path):
+    game = game_with(tmp_path, f"{NUMBER} Oil peaks at 40.", "2", "4\n|-\n| Birch || 4")
+    game.run("tracker set Ash Oil 41 --as 1=anyway --yes")
+    assert game.row("Ash")["Oil"] == "41"

@@ -272,6 +272,11 @@ def _takes_away(instruction: Instruction) -> bool:
     return isinstance(instruction, Change) and instruction.operation not in _KEEP_OR_ADD
 
 
+def _senses_of(clause: Clause) -> set[str]:
+    """But for "pay", which verbs that are otherwise unlike have in common."""
+    return set(senses().get(clause.action.word, ())) - {"pay"}
+
+
 def _hands_over(clause: Clause) -> bool:
     return any(isinstance(each, Change) and each.receiver for each in leaves(clause.instruction))
 
@@ -283,10 +288,7 @@ def _doubt(instruction: Instruction, every: Sequence[Clause]) -> str:
     if any(x.with_role("taken") for x in every) and sum(map(_takes_away, found)) > 1:
         return "More than one thing is taken, and it is unclear which is handed on."
     for one, other in combinations(every, 2):
-        are_alike = set(senses().get(one.action.word, ())) & set(
-            senses().get(other.action.word, ())
-        )
-        if are_alike and _hands_over(one) != _hands_over(other):
+        if _senses_of(one) & _senses_of(other) and _hands_over(one) != _hands_over(other):
             return "Who pays or is paid is said just once, and may hold for both."
     for before, after in zip([None, *found], found, strict=False):
         is_alternative = isinstance(instruction, Conditional) and len(found) == 1

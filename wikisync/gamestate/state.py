@@ -250,10 +250,16 @@ class Gamestate(Rows):
         self.draft.did(f"{whose(holder, variable.name)}: {_brief(old)} → {_brief(new)}", "")
 
     def _slots(self, variable: Variable) -> Iterator[Slot]:
-        rosters = self.rosters_with(variable.name)
-        holders = (x.name for each in rosters for x in each.active if not each.is_ragged(x))
-        slots = (self.slot(each, variable.name) for each in (holders if variable.owner else [None]))
-        return filter(None, slots)
+        """A row that is there twice is in nobody else's way."""
+        if not variable.owner:
+            return filter(None, [self.slot(None, variable.name)])
+        return (
+            self._without_unit(self._cell(roster, entry, at), variable)
+            for roster in self.rosters_with(variable.name)
+            for at in column_index(roster).find(variable.name)
+            for entry in roster.active
+            if not roster.is_ragged(entry)
+        )
 
     def _column(self, variable: Variable) -> Iterator[str]:
         """The wikitext of each of its values."""
