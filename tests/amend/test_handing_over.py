@@ -37,6 +37,7 @@ def game(tmp_path):
         ("Ash gives Birch all of their Gold.", "Gold", "0", "10"),
         ("Each Sailor pays Birch 3 Gold.", "Gold", "5", "5"),
         ("Ash gives half of her Gold to Birch.", "Gold", "4", "6"),
+        ("Take 1 Gold from every Sailor and give it to Ash.", "Gold", "9", "1"),
         ("Birch receives 3 Gold from Ash.", "Gold", "5", "5"),
         ("Ash gives the Tar to Birch.", "Pack", "Rope, Rope", "Net, Tar"),
         (
@@ -75,6 +76,9 @@ def test_a_value_of_the_whole_game_can_pay_and_be_paid(tmp_path):
     game.enact("Each Sailor pays 2 Gold into the Kitty. Move 4 Gold from the Kitty to Birch.")
     assert game.read("tracker").startswith("Kitty: 1\n")
     assert (game.row("Ash")["Gold"], game.row("Birch")["Gold"]) == ("6", "4")
+
+    game.enact("Ash pays 2 Gold into the Kitty.")
+    assert game.read("tracker").startswith("Kitty: 3\n")
 
 
 @pytest.mark.parametrize(

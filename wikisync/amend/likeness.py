@@ -9,7 +9,8 @@ from wikisync.gamestate.state import Gamestate, same_word, whose
 from wikisync.gamestate.values import ListOf
 from wikisync.wikitext.visible import key
 
-_FLAGS = ("yes", "no", "true", "false")
+FLAGS = {"yes": "no", "true": "false"}
+FLAG_WORDS = {*FLAGS, *FLAGS.values()}
 
 
 def check_unlike(
@@ -19,7 +20,7 @@ def check_unlike(
     variable = state.declared(name, owned=bool(holder))
     known = variable.type.members if variable and isinstance(variable.type, ListOf) else ()
     for value in (x for x in values if x not in known and not same_word(x, word)):
-        if named_in(value, (word,)) or (key(word) in _FLAGS and key(value) not in _FLAGS):
+        if named_in(value, (word,)) or (key(word) in FLAG_WORDS and key(value) not in FLAG_WORDS):
             shown = f"“{value}”" if value else "nothing"
             reason = f"{whose(holder, name)} has {shown}. Does that differ from “{word}”?"
             state.draft.ask(Doubt(reason, answers=["differs"]))

@@ -307,9 +307,9 @@ def _move_part(targets: Targets, instruction: Move, position: Position) -> None:
         has_stop = whole._replace(start=whole.end, end=whole.end + 1).source == "."
         text = Text(whole.source + "." * (has_stop and instruction.is_paragraph), is_block=True)
         edits.cut(found.span)
-        kind = "item" if lines[0].mark and found.kind != "sentence" else found.kind
-        kind = "paragraph" if instruction.is_paragraph else "text" if kind == "quoted" else kind
-        insert(targets, Insert(text, kind, position))
+        kind = "paragraph" if instruction.is_paragraph else found.kind
+        kind = "item" if lines[0].mark and kind != "sentence" else kind
+        insert(targets, Insert(text, "text" if kind == "quoted" else kind, position))
     targets.draft.did(f"Moved {was} from “{found.rule.title}”", found.rule.title)
     return targets.remember(anchor.rule, [line for line in lines if line in anchor.rule.lines])
 

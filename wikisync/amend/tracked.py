@@ -139,10 +139,11 @@ class Effects:
     def _meets(self, row: str, test: Compare) -> bool:
         right = self.text(test.right, row)
         if isinstance(test.left, Cell) and test.left.who == ACTOR:
-            return self._fits(
-                self._compared(row, test.left.variable, right), test.comparator, right
-            )
+            return self._cell_fits(row, test.left.variable, test.comparator, right)
         return self._fits(self.text(test.left, row), test.comparator, right)
+
+    def _cell_fits(self, holder: str | None, name: str, comparator: str, right: str) -> bool:
+        return self._fits(self._compared(holder, name, right), comparator, right)
 
     def _compared(self, holder: str | None, name: str, right: str) -> str:
         """Beside a number, as in "no Tools" and "2 Tools", a list stands for its length."""
@@ -370,10 +371,9 @@ class Effects:
             return self._fits(left, test.comparator, right)
         cell = test.left
         variable = self.state.declared(cell.variable, owned=cell.who is not None)
-        rights = {x: self.text(test.right, x, variable) for x in self.holders(cell)}
         results = [
-            self._fits(self._compared(holder, cell.variable, right), test.comparator, right)
-            for holder, right in rights.items()
+            self._cell_fits(x, cell.variable, test.comparator, self.text(test.right, x, variable))
+            for x in self.holders(cell)
         ]
         quantifier = cell.who.quantifier if cell.who else "every"
         if quantifier == "every":

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from wikisync.amend.likeness import FLAG_WORDS, FLAGS
 from wikisync.english.instructions import (
     ACTOR,
     BY_ITS_VALUE,
@@ -19,8 +20,7 @@ from wikisync.gamestate.values import ListOf
 from wikisync.wikitext import members
 from wikisync.wikitext.visible import key
 
-_FLAGS = {"yes": "no", "true": "false"}
-_FLAG_WORDS = {x for word in (*_FLAGS, *_FLAGS.values()) for x in (word, word.title())}
+_FLAGS_AS_WRITTEN = FLAG_WORDS | set(map(str.title, FLAG_WORDS))
 
 
 def _is_called(word: str, value: str, variable: str) -> bool:
@@ -39,7 +39,7 @@ def held_as(state: Gamestate, word: str) -> dict[str, str]:
         known = [*state.column(name).values(), *(declared.type.choices if declared else ())]
         if same_word(name, word):  # "Infected", where that is Yes or No
             values = {key(each): each for each in known}
-            for true, false in _FLAGS.items():
+            for true, false in FLAGS.items():
                 if true in values and values.keys() <= {true, false}:
                     found[name] = values[true]
         elif spelt := [each for each in known if _is_called(word, each, name)]:
@@ -53,9 +53,10 @@ def _like(state: Gamestate, name: str) -> list[str]:
     def words(column: str) -> set[str]:
         declared = state.declared(column, owned=True)
         shown = () if declared and declared.type.choices else state.column(column).values()
-        return {x for x in shown if x[:1].isalpha() and not members.is_none(x)} - _FLAG_WORDS
+        return {x for x in shown if x[:1].isalpha() and not members.is_none(x)} - _FLAGS_AS_WRITTEN
 
-    return [other for other in state.names() if other != name and words(name) & words(other)]
+    own = words(name)
+    return [other for other in state.names() if other != name and own & words(other)]
 
 
 def listed_as(state: Gamestate, word: str) -> dict[str, str]:
@@ -95,18 +96,19 @@ def tests_of(state: Gamestate, who: Who) -> tuple[str, list[Compare]]:
     """The kind of row and the tests on it. "Each Cook" and "each Weary Sailor" have one too."""
     noun, tests = who.noun, list(who.having)
     adjective, _, head = noun.rpartition(" ")
-    for word, kind in ((noun, "player"), (adjective, head)):
-        if word and not state.rosters_of(who.noun) and held_as(state, word):
+    ways = () if state.rosters_of(noun) else ((noun, "player"), (adjective, head))
+    for word, kind in ways:
+        if word and held_as(state, word):
             noun = kind
             tests.append(Compare(Cell(BY_ITS_VALUE, ACTOR), "=", Constant(word)))
             break
     return noun, [_with_its_variable(state, test) for test in tests]
 
 
-def picked_by(state: Gamestate, who: Who | None) -> set[str]:
+def picked_by(state: Gamestate, who: Who) -> set[str]:
     """The variables that decide which rows are meant."""
-    lefts = [test.left for test in tests_of(state, who)[1]] if who else []
-    ranked = {who.extreme[1]} if who and who.extreme else set()
+    lefts = [test.left for test in tests_of(state, who)[1]]
+    ranked = {who.extreme[1]} if who.extreme else set()
     return ranked | {each.variable for each in lefts if isinstance(each, Cell | Members)}
 
 

@@ -125,12 +125,12 @@ class _Enactment:
                 )
 
 
-def numbers_of(edits: list[Revision]) -> str:
+def _numbers(edits: list[Revision]) -> str:
     return ", ".join(str(each.id) for each in edits)
 
 
 def revisions_named(edits: list[Revision]) -> str:
-    return f"revision{'s' * (len(edits) > 1)} {numbers_of(edits)}"
+    return f"revision{'s' * (len(edits) > 1)} {_numbers(edits)}"
 
 
 def _correcting(edits: list[Revision]) -> str:
@@ -239,7 +239,7 @@ def _for(options: Options, *, is_correction: bool) -> Options:
 
 def correction(session: Planner, verdict: Verdict, options: Options = NO_OPTIONS) -> Plan:
     """A plan that puts the differences right on today's pages."""
-    numbers, summary = numbers_of(verdict.revisions), _correcting(verdict.revisions)
+    numbers, summary = _numbers(verdict.revisions), _correcting(verdict.revisions)
 
     def act(play: Play) -> str:
         with play.draft.step(CORRECTING, summary):

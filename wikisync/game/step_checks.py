@@ -115,12 +115,14 @@ def _faults(play: Play, instruction: Value | None) -> Iterator[str]:
 
 def _use(play: Play, cell: Cell, value: Amount | None) -> Iterator[str]:
     state, name = play.state, cell.variable
+    if name == BY_ITS_VALUE:
+        return
     variable = state.declared(name, owned=cell.who is not None)
-    if variable is None and name != BY_ITS_VALUE:
+    if variable is None:
         is_written = state.draft.has_tracker and (
             state.rosters_with(name) if cell.who else state.fields_called(name)
         )
         if state.draft.has_tracker and not is_written and name not in play.dynasty.derived:
             yield f"uses {name}, which is neither declared nor on the tracker"
-    elif variable and isinstance(value, Constant) and variable.type.spell(value.text) is None:
+    elif isinstance(value, Constant) and variable.type.spell(value.text) is None:
         yield f"uses “{value.text}”, but {variable.name} is {variable.type.description}"

@@ -308,10 +308,10 @@ class Gamestate(Rows):
             new = self.spelled(variable, new)
         if not out:
             text = members.with_member(new, separator or ", ")
+        elif new:
+            text = members.replacing(at, new)
         else:
-            text = (
-                members.replacing(at, new) if new else members.without(at) or self.none_in(variable)
-            )
+            text = members.without(at) or self.none_in(variable)
         page.write_wikitext(slot, text)
         page.load(str(page))  # the cell may now hold another slot
         self._account_for(holder, variable, old, ", ".join(Members(text).names))

@@ -494,8 +494,9 @@ class Labeller:
         is_nested = self.above and (
             lead.is_listed > self.above.lead.is_listed or adds_deferred(self.above.lead)
         )
-        may_be_play = _is_play(instruction) and (is_stated or is_triggered or self._is_led_to(lead))
-        if self.is_open and (is_nested or may_be_play):
+        may_be_text = self.is_open and _is_play(instruction)
+        may_be_text = may_be_text and (is_stated or is_triggered or self._is_led_to(lead))
+        if may_be_text or (self.is_open and is_nested):
             likelier = "text" if odds(passage.sentence).text > 0.5 else "instruction"
             return "This may be an instruction, or more of the text being inserted.", likelier
         if is_stated and _is_play(instruction) and self.source == "deferred":

@@ -108,6 +108,7 @@ def test_an_amended_turn_is_played_as_it_now_reads(game, old, new, changes):
         ("A die that is only named is", "A die that is only named is twice", "no longer has"),
         ("1 Land,2 Land}", "1 Land,2 Land}. It is rolled last.", "rolled last"),
         ("* Green:", "* Brown: {2 Land}\n* Green:", "more than one default die"),
+        (PRESSURE, "a Pressure, an odd non-negative integer", "may rule out 6"),
         (PRESSURE, "a Pressure, a lofty non-negative integer", "not understood in"),
         (PRESSURE, "a Pressure, an integer between 0 and 5", "would be 6"),
         ("page and starts at 0.\n\n* When", "page. It cannot be 6.\n\n* When", "It cannot be 6"),
